@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"fmt"
+	"sync"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+)
+
+// Builder collects objects into a Snapshot. It is safe for concurrent use.
+type Builder struct {
+	mutex    sync.Mutex
+	snapshot *Snapshot
+	shared   *pool
+	webhooks Table[[]*Webhook]
+	absent   map[Kind]Gap
+}
+
+// NewBuilder returns an empty Builder.
+func NewBuilder() *Builder {
+	snapshot := &Snapshot{workloads: map[Kind]*Table[Workload]{}, gaps: map[Kind]Gap{}}
+	for _, kind := range WorkloadKinds {
+		snapshot.workloads[kind] = &Table[Workload]{}
+	}
+	return &Builder{snapshot: snapshot, shared: newPool(), absent: map[Kind]Gap{}}
+}
+
+// Add trims an object and keeps it. The caller must not use it afterwards.
+func (b *Builder) Add(object runtime.Object) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	s := b.snapshot
+	switch o := object.(type) {
+	case *corev1.Pod:
+		b.addPod(o)
+	case *corev1.Node:
+		s.Nodes.put("", o.Name, trimNode(o))
+	case *corev1.Service:
+		b.addService(o)
+	case *corev1.ServiceAccount:
+		s.ServiceAccounts.put(o.Namespace, o.Name, &struct{}{})
+	case *policyv1.PodDisruptionBudget:
+		b.addBudget(o)
+	case *appsv1.Deployment:
+		b.addWorkload(Deployments, &o.ObjectMeta, ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas, &o.Spec.Template)
+	case *appsv1.ReplicaSet:
+		b.addWorkload(ReplicaSets, &o.ObjectMeta, ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas, &o.Spec.Template)
+	case *corev1.ReplicationController:
+		b.addWorkload(ReplicationControllers, &o.ObjectMeta, ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas, o.Spec.Template)
+	case *appsv1.DaemonSet:
+		b.addWorkload(DaemonSets, &o.ObjectMeta, o.Status.DesiredNumberScheduled, o.Status.NumberReady, &o.Spec.Template)
+	case *appsv1.StatefulSet:
+		b.addStatefulSet(o)
+	case *batchv1.Job:
+		b.addJob(o)
+	case *admissionv1.ValidatingWebhookConfiguration:
+		b.addValidatingWebhooks(o)
+	case *admissionv1.MutatingWebhookConfiguration:
+		b.addMutatingWebhooks(o)
+	case *corev1.Namespace:
+		store(&s.Namespaces, &o.ObjectMeta, o)
+	case *corev1.PersistentVolumeClaim:
+		store(&s.Claims, &o.ObjectMeta, o)
+	case *corev1.PersistentVolume:
+		store(&s.Volumes, &o.ObjectMeta, o)
+	case *corev1.ResourceQuota:
+		store(&s.Quotas, &o.ObjectMeta, o)
+	case *corev1.LimitRange:
+		store(&s.LimitRanges, &o.ObjectMeta, o)
+	case *corev1.ConfigMap:
+		store(&s.ConfigMaps, &o.ObjectMeta, o)
+	case *storagev1.StorageClass:
+		store(&s.StorageClasses, &o.ObjectMeta, o)
+	case *storagev1.CSINode:
+		store(&s.CSINodes, &o.ObjectMeta, o)
+	case *schedulingv1.PriorityClass:
+		store(&s.PriorityClasses, &o.ObjectMeta, o)
+	case *nodev1.RuntimeClass:
+		store(&s.RuntimeClasses, &o.ObjectMeta, o)
+	default:
+		panic(fmt.Sprintf("a Snapshot has no place for a %T", object))
+	}
+}
+
+func store[T any](table *Table[T], meta *metav1.ObjectMeta, object *T) {
+	trimMeta(meta)
+	table.put(meta.Namespace, meta.Name, object)
+}
+
+// Failed records that a kind could not be read.
+func (b *Builder) Failed(kind Kind, gap Gap) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.snapshot.gaps[kind] = gap
+}
+
+// Absent records that a dump holds nothing of a kind, and so cannot show whether the cluster does.
+func (b *Builder) Absent(kind Kind, gap Gap) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.absent[kind] = gap
+}
+
+// Finish indexes what was added. The Builder must not be used afterwards.
+func (b *Builder) Finish() *Snapshot {
+	s := b.snapshot
+	for _, table := range []interface{ index() }{
+		&s.Nodes, &s.Namespaces, &s.Pods, &s.Budgets, &s.Services, &s.ServiceAccounts, &s.Claims, &s.Volumes,
+		&s.StorageClasses, &s.CSINodes, &s.PriorityClasses, &s.RuntimeClasses, &s.Quotas, &s.LimitRanges,
+		&s.ConfigMaps, &s.MirrorPods, &b.webhooks,
+	} {
+		table.index()
+	}
+	for _, table := range s.workloads {
+		table.index()
+	}
+	for _, webhooks := range b.webhooks.All() {
+		s.Webhooks = append(s.Webhooks, *webhooks...)
+	}
+	s.link()
+	for kind, gap := range b.absent {
+		if s.dependsOn(kind) {
+			s.gaps[kind] = gap
+		}
+	}
+	return s
+}
+
+func (s *Snapshot) link() {
+	for _, set := range s.workloads[ReplicaSets].All() {
+		if parent := s.resolve(set.Namespace, set.Owner); parent != nil && parent.Kind == Deployments {
+			set.Parent = parent
+		}
+	}
+	s.podsByNode = map[string][]*Pod{}
+	for _, pod := range s.Pods.All() {
+		pod.Controller = s.resolve(pod.Namespace, pod.Owner)
+		s.podsByNode[pod.Node] = append(s.podsByNode[pod.Node], pod)
+	}
+	for _, budget := range s.Budgets.All() {
+		s.budgets.Add(budget.Namespace, budget.Selector, budget)
+	}
+	for _, service := range s.Services.All() {
+		if service.Selector != nil {
+			s.services.Add(service.Namespace, service.Selector, service)
+		}
+	}
+}

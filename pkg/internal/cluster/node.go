@@ -1,0 +1,91 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+)
+
+// The control-plane components, by their component label.
+const (
+	APIServer         = "kube-apiserver"
+	ControllerManager = "kube-controller-manager"
+	Scheduler         = "kube-scheduler"
+	Etcd              = "etcd"
+)
+
+// NotReady returns the node's Ready condition if it is anything but true.
+func NotReady(node *corev1.Node) *corev1.NodeCondition {
+	for i, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady && condition.Status != corev1.ConditionTrue {
+			return &node.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+// HasRole reports whether the node has one of the role labels that kubectl get nodes shows.
+func HasRole(node *corev1.Node, roles ...string) bool {
+	return slices.ContainsFunc(roles, func(role string) bool {
+		value, labelled := node.Labels["node-role.kubernetes.io/"+role]
+		return labelled && value != "false" || node.Labels["kubernetes.io/role"] == role
+	})
+}
+
+// IsControlPlane reports whether the node is labelled as a control plane or runs an API server.
+func (s *Snapshot) IsControlPlane(node *corev1.Node) bool {
+	return HasRole(node, "control-plane", "master", "controlplane") || s.StaticPod(node.Name, APIServer) != nil
+}
+
+// StaticPod returns the mirror pod of a control-plane component on a node, or nil.
+func (s *Snapshot) StaticPod(node, component string) *Pod {
+	for _, pod := range s.podsByNode[node] {
+		if pod.Mirror() && (pod.Labels["component"] == component || pod.Labels["k8s-app"] == component || pod.Name == component+"-"+node) {
+			return pod
+		}
+	}
+	return nil
+}
+
+// ImageTag returns the tag of an image reference, without any digest.
+func ImageTag(image string) string {
+	image, _, _ = strings.Cut(image, "@")
+	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	return tag
+}
+
+// ComponentVersion returns the release that a component's image tag names on a node, or nil.
+func (s *Snapshot) ComponentVersion(node, component string) *version.Version {
+	pod := s.StaticPod(node, component)
+	if pod == nil || len(pod.Spec.Containers) == 0 {
+		return nil
+	}
+	tagged, err := version.ParseSemantic(strings.ReplaceAll(ImageTag(pod.Spec.Containers[0].Image), "_", "+"))
+	if err != nil {
+		return nil
+	}
+	return tagged
+}
+
+// OldestAPIServer returns the lowest version among the API servers' mirror pods, or nil.
+func (s *Snapshot) OldestAPIServer() *version.Version {
+	var oldest *version.Version
+	for _, pod := range s.MirrorPods.All() {
+		if running := s.ComponentVersion(pod.Spec.NodeName, APIServer); running != nil && (oldest == nil || running.LessThan(oldest)) {
+			oldest = running
+		}
+	}
+	return oldest
+}
+
+func trimNode(node *corev1.Node) *corev1.Node {
+	trimMeta(&node.ObjectMeta)
+	if len(node.Status.Allocatable) == 0 {
+		node.Status.Allocatable = node.Status.Capacity
+	}
+	node.Status.Images, node.Status.Capacity, node.Status.VolumesAttached, node.Status.VolumesInUse = nil, nil, nil, nil
+	node.Status.Conditions = keep(node.Status.Conditions, func(c *corev1.NodeCondition) bool { return c.Type == corev1.NodeReady })
+	return node
+}
