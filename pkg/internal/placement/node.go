@@ -1,0 +1,81 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+)
+
+// Node is a node in a State.
+type Node struct {
+	*corev1.Node
+	// index is the node's place in the snapshot, or noIndex for a copy.
+	index int
+	// taints adds to the node's own those that the node controller is about to set.
+	taints   []corev1.Taint
+	cordoned bool
+
+	pods                    []*Pod
+	allocatable, requested  amounts
+	scoredCPU, scoredMemory int64
+	attachLimits            map[string]int
+}
+
+const noIndex = -1
+
+var cordonTaint = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
+
+func (s *State) newNode(object *corev1.Node, index int, csiNodeName string) *Node {
+	node := &Node{Node: object, index: index, taints: object.Spec.Taints}
+	if cluster.NotReady(object) != nil {
+		node.taints = append(slices.Clone(node.taints), corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
+	}
+	for _, allocatable := range s.resources.convert(object.Status.Allocatable) {
+		node.allocatable.add(allocatable.resource, allocatable.amount)
+	}
+	if csiNode := s.snapshot.CSINodes.Get("", csiNodeName); csiNode != nil {
+		node.attachLimits = map[string]int{}
+		for _, driver := range csiNode.Spec.Drivers {
+			if driver.Allocatable != nil && driver.Allocatable.Count != nil {
+				node.attachLimits[driver.Name] = int(*driver.Allocatable.Count)
+			}
+		}
+	}
+	return node
+}
+
+// Cordon marks a node unschedulable, and gives it the taint that the node controller then adds.
+func (s *State) Cordon(node *Node) {
+	node.cordoned, s.cordoned = true, append(s.cordoned, node)
+	s.undo = append(s.undo, func() { node.cordoned, s.cordoned = false, s.cordoned[:len(s.cordoned)-1] })
+}
+
+// AddCopy adds a healthy node like the original, empty but for the pods that run on every such node.
+func (s *State) AddCopy(original *Node, name string) {
+	object := &corev1.Node{Status: corev1.NodeStatus{Allocatable: original.Status.Allocatable}}
+	object.Name, object.Labels = name, maps.Clone(original.Labels)
+	for key, value := range object.Labels {
+		if key == corev1.LabelHostname || value == original.Name {
+			object.Labels[key] = name
+		}
+	}
+	for _, taint := range original.Spec.Taints {
+		if !strings.HasPrefix(taint.Key, "node.kubernetes.io/") { // Those describe the original's condition.
+			object.Spec.Taints = append(object.Spec.Taints, taint)
+		}
+	}
+	node := s.newNode(object, noIndex, original.Name)
+	s.nodes, s.copies = append(s.nodes, node), append(s.copies, node)
+	s.undo = append(s.undo, func() { s.nodes, s.copies = s.nodes[:len(s.nodes)-1], s.copies[:len(s.copies)-1] })
+	for _, pod := range original.pods {
+		if pod.Controller != nil && pod.Controller.Kind == cluster.DaemonSets {
+			daemon := *pod.Pod
+			daemon.Name = pod.Controller.Name + "-" + name
+			s.Bind(s.Add(&daemon), node)
+		}
+	}
+}
