@@ -1,0 +1,98 @@
+package cmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
+)
+
+// sharedFlags are those of every command that checks a cluster.
+type sharedFlags struct {
+	streams genericiooptions.IOStreams
+	source  sourceFlags
+	output  outputFlags
+}
+
+func newSharedFlags(streams genericiooptions.IOStreams) *sharedFlags {
+	return &sharedFlags{
+		streams: streams,
+		source:  sourceFlags{kube: genericclioptions.NewConfigFlags(true), in: streams.In},
+		output:  outputFlags{format: printer.Default, color: colorAuto, failOn: failOnBlocker},
+	}
+}
+
+func (f *sharedFlags) addConnectionFlags(root *cobra.Command) {
+	f.source.kube.AddFlags(root.PersistentFlags())
+	root.PersistentFlags().Lookup("namespace").Usage = "Report only on this namespace. A simulation still knows the whole cluster."
+	root.PersistentFlags().Lookup("request-timeout").Usage = "How long the server may stay silent before a request is given up, such as 10s or 2m. Zero means 30s."
+	f.source.completeConnectionFlags(root)
+}
+
+func (f *sharedFlags) addCheckFlags(cmd *cobra.Command) {
+	f.source.addFlags(cmd)
+	f.output.addFlags(cmd)
+}
+
+// choice is a flag that takes one of a few words.
+type choice[T ~string] struct {
+	value   *T
+	allowed []T
+}
+
+func addChoice[T ~string](cmd *cobra.Command, value *T, name, shorthand, usage string, allowed ...T) {
+	flag := choice[T]{value, allowed}
+	cmd.Flags().VarP(flag, name, shorthand, fmt.Sprintf("%s One of: %s.", usage, strings.Join(flag.words(), ", ")))
+	mustComplete(cmd, name, cobra.FixedCompletions(flag.words(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choice[T]) words() []string {
+	var words []string
+	for _, word := range c.allowed {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+
+func (c choice[T]) Type() string { return "string" }
+
+func (c choice[T]) Set(word string) error {
+	if !slices.Contains(c.allowed, T(word)) {
+		return fmt.Errorf("must be one of %s", strings.Join(c.words(), ", "))
+	}
+	*c.value = T(word)
+	return nil
+}
+
+// selectorFlag is a label selector that stays nil unless it is given.
+type selectorFlag struct{ selector *labels.Selector }
+
+func (f selectorFlag) String() string {
+	if *f.selector == nil {
+		return ""
+	}
+	return (*f.selector).String()
+}
+
+func (f selectorFlag) Type() string { return "selector" }
+
+func (f selectorFlag) Set(text string) (err error) {
+	if *f.selector = nil; text != "" {
+		*f.selector, err = labels.Parse(text)
+	}
+	return err
+}
+
+func mustComplete(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, complete); err != nil {
+		panic(err) // The flag is misspelt in the code.
+	}
+}

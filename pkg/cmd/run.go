@@ -1,0 +1,62 @@
+package cmd
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/check"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/prose"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/source"
+)
+
+// run is one command's way from flags to exit status.
+type run struct {
+	*check.Run
+	flags   *sharedFlags
+	remarks []string
+}
+
+// start checks the flags, and then reads only what the request asks for.
+func (f *sharedFlags) start(cmd *cobra.Command, request source.Request) (*run, error) {
+	filter, err := f.output.filter(*f.source.kube.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := f.source.open(cmd)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := cluster.Read(cmd.Context(), request)
+	if err != nil {
+		return nil, err
+	}
+	checks, err := check.NewRun(snapshot, filter)
+	if err != nil {
+		return nil, err
+	}
+	started := &run{Run: checks, flags: f}
+	if f.source.demo {
+		started.remark("This is the built-in demo, not your cluster.")
+	}
+	return started, nil
+}
+
+func (r *run) remark(format string, args ...any) {
+	r.remarks = append(r.remarks, fmt.Sprintf(format, args...))
+}
+
+// finish prints the report and returns its exit status.
+func (r *run) finish() error {
+	result, hidden := r.Finish()
+	if hidden > 0 {
+		r.remark("Left out, as being outside the namespace %s: %s. They still count toward each node's verdict.",
+			*r.flags.source.kube.Namespace, prose.Count(hidden, "finding"))
+	}
+	out, output := r.flags.streams.Out, &r.flags.output
+	if err := printer.Print(out, result, printer.Options{Format: output.format, Color: output.colored(out), Remarks: r.remarks}); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return output.status(result)
+}
