@@ -4,6 +4,7 @@ package demo
 import (
 	"bytes"
 	_ "embed"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -19,5 +20,5 @@ var (
 
 // Source returns the recorded cluster.
 func Source() source.Source {
-	return source.Dump{Path: "the demo", Input: bytes.NewReader(recording), Complete: true, Version: version.MustParseSemantic(serverVersion)}
+	return source.Dump{Path: "the demo", Input: bytes.NewReader(recording), Complete: true, Version: version.MustParseSemantic(strings.TrimSpace(serverVersion))}
 }

@@ -81,9 +81,10 @@ func (r *run) evictionUncertain(m *move) bool {
 		slices.ContainsFunc(r.admission.EvictionWebhooks(m.pod.Pod), mayDenyEviction) {
 		return true
 	}
-	// A pod that had to wait left only because a replacement was predicted to start.
+	// A budget's later pods may have left only because a replacement was predicted to start.
 	return !r.snapshot.Has(Needs...) && slices.ContainsFunc(r.budgetsBinding(m.pod), func(budget *cluster.Budget) bool {
-		return r.budgets[budget] != nil && r.budgets[budget].waited
+		use := r.budgets[budget]
+		return use != nil && (use.waited || use.spent > 1)
 	})
 }
 
