@@ -29,6 +29,9 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Test helpers return what they checked, for chaining.
+      - {path: _test\.go, linters: [unparam]}
 
 formatters:
   enable: [gofmt, goimports]

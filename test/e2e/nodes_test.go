@@ -138,7 +138,7 @@ func TestLiveCluster(t *testing.T) {
 	t.Run("what cannot run names its cause", func(t *testing.T) {
 		plugin(t, cluster.Kubeconfig, "nodes", "web-9").want(t, 2, `"web-9"`)
 		plugin(t, cluster.Kubeconfig, "nodes", "--context=staging").want(t, 2, "staging")
-		plugin(t, cluster.Kubeconfig, "nodes", "--namespace=defualt").want(t, 2, "defualt")
+		plugin(t, cluster.Kubeconfig, "nodes", "--namespace=shopp").want(t, 2, "shopp")
 		plugin(t, cluster.Kubeconfig, "nodes", "--token=wrong").want(t, 2, "Unauthorized")
 		cluster.Shutdown()
 		plugin(t, cluster.Kubeconfig, "nodes").want(t, 2, cluster.Config.Host, "refused")

@@ -21,7 +21,7 @@ func newPodSecurity(snapshot *cluster.Snapshot) policy.Evaluator {
 	}
 	var release *api.Version
 	if snapshot.Version != nil {
-		release = new(api.MajorMinorVersion(1, int(snapshot.Version.Minor()))) //nolint:gosec // A minor is small.
+		release = new(api.MajorMinorVersion(1, int(snapshot.Version.Minor())))
 	}
 	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), release)
 	if err != nil {

@@ -82,7 +82,8 @@ func (w *walker) document(decoder *jsontext.Decoder) error {
 	if _, err := decoder.ReadToken(); err != nil {
 		return err
 	}
-	w.list.JSON = append(rest, '}')
+	rest = append(rest, '}')
+	w.list.JSON = rest
 	return w.finishDocument()
 }
 

@@ -109,7 +109,7 @@ func ToJSON(text []byte) ([]byte, error) { return toJSON(text, 1) }
 var (
 	yamlPlace = regexp.MustCompile(`line (\d+): `)
 	// quotedInput matches where the parser's messages go on to quote the document, which may be a Secret.
-	quotedInput = regexp.MustCompile("(?s)(anchor|map key|key of type|cannot decode|unsupported value)\\b.*")
+	quotedInput = regexp.MustCompile(`(?s)(anchor|map key|key of type|cannot decode|unsupported value)\b.*`)
 	yamlAnchor  = regexp.MustCompile(`[\s\[{,:]&[\w-]`)
 )
 

@@ -44,7 +44,7 @@ func (d *drain) simulate() Result {
 func (d *drain) playOrder(order int) *run {
 	seed := fnv.New64a()
 	for _, node := range d.nodes {
-		seed.Write([]byte(node.Name))
+		_, _ = seed.Write([]byte(node.Name))
 	}
 	random := rand.New(rand.NewPCG(seed.Sum64(), uint64(order))) //nolint:gosec // Repeatable on purpose.
 	pods := slices.Clone(d.pods)
