@@ -28,8 +28,10 @@ type program struct {
 var named = map[string]program{
 	"etcd": {folder: "etcd", conda: []string{"etcd=3.4.16"},
 		build: goBuild{module: "go.etcd.io/etcd/server/v3", version: "v3.6.5"}},
+	"etcd-3.5": etcdFromSource("3.5.21"),
 	// With an older etcd, lists bypass the API server's watch cache, which spoils any timing.
-	"etcd-3.6": {name: "etcd", folder: "etcd-3.6.5", build: goBuild{module: "go.etcd.io/etcd/server/v3", version: "v3.6.5"}},
+	"etcd-3.6": etcdFromSource("3.6.5"),
+	"etcd-3.7": etcdFromSource("3.7.0"),
 	"golangci-lint": {folder: "golangci-lint-2.12.2", conda: []string{"golangci-lint=2.12.2"},
 		build: goBuild{module: "github.com/golangci/golangci-lint/v2", version: "v2.12.2", command: "cmd/golangci-lint"}},
 	"goreleaser": {folder: "goreleaser-2", conda: []string{"goreleaser=2"},
@@ -39,6 +41,10 @@ var named = map[string]program{
 	"krew": {folder: "krew-0.4.3", build: goBuild{module: "sigs.k8s.io/krew", version: "v0.4.3", command: "cmd/krew"}},
 	"validate-krew-manifest": {folder: "krew-0.4.3",
 		build: goBuild{module: "sigs.k8s.io/krew", version: "v0.4.3", command: "cmd/validate-krew-manifest"}},
+}
+
+func etcdFromSource(version string) program {
+	return program{name: "etcd", folder: "etcd-" + version, build: goBuild{module: "go.etcd.io/etcd/server/v3", version: "v" + version}}
 }
 
 // Path returns where a program is, installing it first if need be. A Kubernetes program is named with its

@@ -1,0 +1,848 @@
+# Written by pkg/internal/release/generate. Do not edit.
+components:
+  kube-apiserver:
+    admissionPlugins: AlwaysAdmit AlwaysDeny AlwaysPullImages AuthorizationConditionsEnforcer
+      CertificateApproval CertificateSigning CertificateSubjectRestriction ClusterTrustBundleAttest
+      DefaultIngressClass DefaultStorageClass DefaultTolerationSeconds DenyServiceExternalIPs
+      EventRateLimit ExtendedResourceToleration ImagePolicyWebhook LimitPodHardAntiAffinityTopology
+      LimitRanger MutatingAdmissionPolicy MutatingAdmissionWebhook NamespaceAutoProvision
+      NamespaceExists NamespaceLifecycle NodeDeclaredFeatureValidator NodeRestriction
+      OwnerReferencesPermissionEnforcement PersistentVolumeClaimResize PodGroupProtection
+      PodNodeSelector PodResizeValidator PodSecurity PodTolerationRestriction PodTopologyLabels
+      Priority ResourceQuota RuntimeClass ServiceAccount StorageObjectInUseProtection
+      TaintNodesByCondition ValidatingAdmissionPolicy ValidatingAdmissionWebhook
+    flags: admission-control admission-control-config-file advertise-address aggregator-reject-forwarding-redirect
+      allow-metric-labels allow-metric-labels-manifest allow-privileged anonymous-auth
+      api-audiences apiserver-count audit-log-batch-buffer-size audit-log-batch-max-size
+      audit-log-batch-max-wait audit-log-batch-throttle-burst audit-log-batch-throttle-enable
+      audit-log-batch-throttle-qps audit-log-compress audit-log-format audit-log-maxage
+      audit-log-maxbackup audit-log-maxsize audit-log-mode audit-log-path audit-log-truncate-enabled
+      audit-log-truncate-max-batch-size audit-log-truncate-max-event-size audit-log-version
+      audit-policy-file audit-webhook-batch-buffer-size audit-webhook-batch-max-size
+      audit-webhook-batch-max-wait audit-webhook-batch-throttle-burst audit-webhook-batch-throttle-enable
+      audit-webhook-batch-throttle-qps audit-webhook-config-file audit-webhook-initial-backoff
+      audit-webhook-mode audit-webhook-truncate-enabled audit-webhook-truncate-max-batch-size
+      audit-webhook-truncate-max-event-size audit-webhook-version authentication-config
+      authentication-token-webhook-cache-ttl authentication-token-webhook-config-file
+      authentication-token-webhook-version authorization-config authorization-mode
+      authorization-policy-file authorization-webhook-cache-authorized-ttl authorization-webhook-cache-unauthorized-ttl
+      authorization-webhook-config-file authorization-webhook-version bind-address
+      cert-dir client-ca-file contention-profiling coordinated-leadership-lease-duration
+      coordinated-leadership-renew-deadline coordinated-leadership-retry-period cors-allowed-origins
+      debug-socket-path default-not-ready-toleration-seconds default-unreachable-toleration-seconds
+      default-watch-cache-size delete-collection-workers disable-admission-plugins
+      disable-http2-serving disable-pod-subresources disabled-metrics egress-selector-config-file
+      emulated-version emulation-forward-compatible enable-admission-plugins enable-aggregator-routing
+      enable-bootstrap-token-auth enable-endpoint-load-metrics enable-garbage-collector
+      enable-logs-handler enable-priority-and-fairness encryption-provider-config
+      encryption-provider-config-automatic-reload endpoint-reconciler-type etcd-cafile
+      etcd-certfile etcd-compaction-interval etcd-count-metric-poll-period etcd-db-metric-poll-interval
+      etcd-healthcheck-timeout etcd-keyfile etcd-prefix etcd-readycheck-timeout etcd-servers
+      etcd-servers-overrides event-ttl external-hostname feature-gates goaway-chance
+      help http2-max-streams-per-connection kubelet-certificate-authority kubelet-client-certificate
+      kubelet-client-key kubelet-port kubelet-preferred-address-types kubelet-read-only-port
+      kubelet-timeout kubernetes-service-node-port lease-reuse-duration-seconds livez-grace-period
+      log-flush-frequency log-json-info-buffer-size log-json-split-stream log-text-info-buffer-size
+      log-text-split-stream logging-format max-connection-bytes-per-sec max-mutating-requests-inflight
+      max-requests-inflight min-compatibility-version min-request-timeout oidc-ca-file
+      oidc-client-id oidc-groups-claim oidc-groups-prefix oidc-issuer-url oidc-required-claim
+      oidc-signing-algs oidc-username-claim oidc-username-prefix peer-advertise-ip
+      peer-advertise-port peer-ca-file permit-address-sharing permit-port-sharing
+      profiling proxy-client-cert-file proxy-client-key-file request-timeout requestheader-allowed-names
+      requestheader-client-ca-file requestheader-extra-headers-prefix requestheader-group-headers
+      requestheader-uid-headers requestheader-username-headers runtime-config runtime-config-emulation-forward-compatible
+      secure-port service-account-extend-token-expiration service-account-issuer service-account-jwks-uri
+      service-account-key-file service-account-lookup service-account-max-token-expiration
+      service-account-signing-endpoint service-account-signing-key-file service-cluster-ip-range
+      service-node-port-range show-hidden-metrics-for-version shutdown-delay-duration
+      shutdown-send-retry-after shutdown-watch-termination-grace-period storage-backend
+      storage-compression-config storage-initialization-timeout storage-media-type
+      strict-transport-security-directives tls-cert-file tls-cipher-suites tls-curve-preferences
+      tls-min-version tls-private-key-file tls-sni-cert-key token-auth-file tracing-config-file
+      v version vmodule watch-cache watch-cache-max-events watch-cache-sizes
+    gates: APIResponseCompression APIServerIdentity APIServerWebhookAuthenticationToken
+      APIServingWithRoutine AllAlpha AllBeta AllocatorPoolBufferCap AllowDNSOnlyNodeCSR
+      AllowInsecureKubeletCertificateSigningRequests AllowParsingUserUIDFromCertAuth
+      AllowServiceExternalIPs AllowUnsafeMalformedObjectDeletion AtomicFIFO AtomicWriteVolumeUserFields
+      AuthorizePodWebsocketUpgradeCreatePermission CBORServingAndStorage CPUManagerPolicyAlphaOptions
+      CPUManagerPolicyBetaOptions CPUManagerPolicyOptions CRDObservedGenerationTracking
+      CRIListStreaming CSIControllerGetNodeInfo CSIGlobalMountReconstruction CSIServiceAccountTokenSecrets
+      CSIVolumeHealth CertificateSigningRequestMLDSA CgroupNamespacesSupport CgroupOptions
+      ChangeContainerStatusOnKubeletRestart ClearingNominatedNodeNameAfterBinding
+      ClientsAllowCARotation ClientsAllowCBOR ClientsAllowConnectionPool ClientsAllowConnectionPoolFailureAvoidance
+      ClientsAllowTLSCacheGC ClientsPreferCBOR CloudControllerManagerWatchBasedRoutesReconciliation
+      CloudControllerManagerWebhook CloudNodeAdditionalLabelsReconciliation ClusterTrustBundle
+      ClusterTrustBundleProjection ComponentFlagz ComponentStatusz CompositePodGroup
+      ConcurrentWatchObjectDecode ConditionalAuthorization ConsistentGetFromCache
+      ConsistentListFromCacheSkipTimeoutFallback ConstrainedImpersonation ContainerCheckpoint
+      ContainerRestartRules ContainerScopedProbes ContainerStopSignals ContextualLogging
+      CoordinatedLeaderElection CrossNamespaceVolumeDataSource CustomCPUCFSQuotaPeriod
+      DRAAdminAccess DRAConsumableCapacity DRADerivedAttributes DRADeviceBindingConditions
+      DRADeviceCompatibilityGroups DRADeviceTaintRules DRADeviceTaints DRAExtendedResource
+      DRAExtendedResourceCapacity DRAFractionalCapacityRange DRAListTypeAttributes
+      DRANodeAllocatableResources DRAOptionalNodeOperations DRAPartitionableDevices
+      DRAPartitionableDevicesType DRAPreemption DRAPrioritizedList DRAResourceClaimDeviceStatus
+      DRAResourceClaimGranularStatusAuthorization DRAResourcePoolStatus DRASchedulerFilterTimeout
+      DRASharedConsumableCapacity DRAWorkloadResourceClaims DeclarativeValidation
+      DeclarativeValidationBeta DeclarativeValidationTakeover DefaultPodSysctls DeploymentReplicaSetTerminatingReplicas
+      DetectCacheInconsistency DisableCPUQuotaWithExclusiveCPUs DisableNodeKubeProxyVersion
+      DynamicContainers DynamicNodeLocalEphemeralVolumes EmptyDirVolumeMode EnvFiles
+      EtcdRangeStream EventedPLEG EvictionRequestAPI ExcludeAdmissionWebhookVirtualResources
+      ExtendWebSocketsToKubelet ExternalServiceAccountTokenSigner GRPCContainerProbeTLS
+      GenericWorkload GitRepoVolumeDriver GracefulNodeShutdown GracefulNodeShutdownBasedOnPodPriority
+      H2CContainerProbe HPAConfigurableTolerance HPAGeneration HPAOptimizedSelectorStore
+      HPAScaleToZero HostnameOverride HugepageAwareEviction ImageMaximumGCAge ImageVolume
+      ImageVolumeWithDigest InOrderInformers InOrderInformersBatchProcess InPlaceNodeResourceResize
+      InPlacePodLevelResourcesVerticalScaling InPlacePodVerticalScalingExclusiveCPUs
+      InPlacePodVerticalScalingExclusiveMemory InPlacePodVerticalScalingInitContainers
+      InPlacePodVerticalScalingMemoryBackedVolumes InPlacePodVerticalScalingSchedulerPreemption
+      InformerResourceVersion InterPodAffinityHostnameFastPath KMSv1 KubeAPIServerWorkloadsTrust
+      KubeProxyIPVS KubeProxyNFTablesLocalhostNodePorts KubeServingCertificatesSigner
+      KubeletAllocatedPodsEndpoint KubeletCgroupDriverFromCRI KubeletCrashLoopBackOffMax
+      KubeletEnsureSecretPulledImages KubeletFineGrainedAuthz KubeletInUserNamespace
+      KubeletPSI KubeletPodResourcesDynamicResources KubeletPodResourcesGet KubeletPodResourcesListUseActivePods
+      KubeletRegistrationGetOnExistsOnly KubeletSeparateDiskGC KubeletServiceAccountTokenForCredentialProviders
+      ListFromCacheSnapshot LocalStorageCapacityIsolationFSQuotaMonitoring LoggingAlphaOptions
+      LoggingBetaOptions ManagedFieldsOptOut ManagedFieldsOptOutClient ManifestBasedAdmissionControlConfig
+      MatchLabelKeysInPodTopologySpread MatchLabelKeysInPodTopologySpreadSelectorMerge
+      MaxUnavailableStatefulSet MemoryQoS MutableCSINodeAllocatableCount MutablePVNodeAffinity
+      MutablePodResourcesForSuspendedJobs MutableSchedulingDirectivesForSuspendedJobs
+      MutatingAdmissionPolicy NFTablesNetlink NativeHistograms NetworkIsolatedPods
+      NodeControllerLeaseCircuitBreaker NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLifecycleConditions NodeLogQuery NodeMemoryReservationPolicy NominatedNodeNameForExpectation
+      OpenAPIEnums OpenAPIV2LazyBuild OpportunisticBatching PLEGOnDemandRelist PerPodPIDLimit
+      PersistentVolumeClaimUnusedSinceTime PodAndContainerStatsFromCRI PodCertificateMLDSA
+      PodCertificateRequest PodDeletionCost PodFailurePolicyName PodLevelResourceManagers
+      PodLevelResources PodLevelResourcesFixDefaulting PodLevelResourcesFixInitContainerLimits
+      PodLevelResourcesFixKubeletQOSClass PodLogsQuerySplitStreams PodObservedGenerationTracking
+      PodReadyToStartContainersCondition PodTopologyLabelsAdmission PodsAPI PortForwardWebsockets
+      ProcMountType QOSReserved ReduceDefaultCrashLoopBackOffDecay RelaxedServiceNameValidation
+      ReloadKubeletClientCAFile ReloadKubeletServerCertificateFile RemoteRequestHeaderUID
+      RequestCostAggregation ResourceHealthStatus ResourceHealthStatusMessage RestartAllContainersOnContainerExits
+      RotateKubeletServerCertificate RuntimeClassInImageCriApi SELinuxChangePolicy
+      SELinuxMount SELinuxMountReadWriteOncePod SchedulerAsyncAPICalls SchedulerAsyncPreemption
+      SchedulerPopFromBackoffQ SchedulerPreQueueingHints SecurityProfileOCI SeparateCacheWatchRPC
+      ServiceAccountNodeAudienceRestriction ServiceAccountTokenMLDSA ServiceCIDRStatusFieldWiping
+      ShardedListAndWatch SizeBasedListCostEstimate StaleControllerConsistencyDaemonSet
+      StaleControllerConsistencyHPA StaleControllerConsistencyJob StaleControllerConsistencyReplicaSet
+      StaleControllerConsistencyStatefulSet StatefulSetRecreateStrategy StatefulSetSemanticRevisionComparison
+      StorageCapacityScoring StorageNamespaceIndex StorageVersionAPI StorageVersionHash
+      StorageVersionMigrator StrictIPCIDRValidation StructuredAuthenticationConfigurationEgressSelector
+      StructuredAuthenticationConfigurationJWKSMetrics TaintTolerationComparisonOperators
+      TokenRequestServiceAccountUIDValidation TopologyAwareWorkloadScheduling TopologyManagerPolicyAlphaOptions
+      TopologyManagerPolicyBetaOptions TopologyManagerPolicyOptions TranslateStreamCloseWebsocketRequests
+      UnauthenticatedHTTP2DOSMitigation UnknownVersionInteroperabilityProxy UnlockWhileProcessingFIFO
+      UserNamespacesHostNetworkSupport UserNamespacesSupport VolumeAttributesClass
+      VolumeBindMountOptions VolumeLimitScaling WatchCacheInitializationPostStartHook
+      WatchCacheStallResume WatchFromStorageWithoutPrevKV WatchList WatchListClient
+      WatchListClientConcurrentDecoding WatchListCompression WebhookRoundTripLoadBalancing
+      WindowsCPUAndMemoryAffinity WindowsGracefulNodeShutdown WorkloadControlledSwap
+      WorkloadWithDeployment WorkloadWithJob
+    lockedOff: DeclarativeValidationTakeover GitRepoVolumeDriver SeparateCacheWatchRPC
+    lockedOn: AuthorizePodWebsocketUpgradeCreatePermission CPUManagerPolicyOptions
+      CSIServiceAccountTokenSecrets DRAAdminAccess DRADeviceBindingConditions DRADeviceTaintRules
+      DRADeviceTaints DRAExtendedResource DRAPartitionableDevices DRAPrioritizedList
+      DRAResourceClaimDeviceStatus DeclarativeValidation DisableCPUQuotaWithExclusiveCPUs
+      DisableNodeKubeProxyVersion ExtendWebSocketsToKubelet ExternalServiceAccountTokenSigner
+      HPAConfigurableTolerance HPAGeneration HostnameOverride ImageMaximumGCAge ImageVolume
+      InOrderInformers InPlacePodLevelResourcesVerticalScaling InPlacePodVerticalScalingInitContainers
+      KubeletCgroupDriverFromCRI KubeletFineGrainedAuthz KubeletPSI KubeletPodResourcesDynamicResources
+      KubeletPodResourcesGet MutableCSINodeAllocatableCount NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLogQuery PLEGOnDemandRelist PodCertificateRequest PodLevelResources PodLevelResourcesFixDefaulting
+      PodLevelResourcesFixKubeletQOSClass PodObservedGenerationTracking PodReadyToStartContainersCondition
+      PortForwardWebsockets ProcMountType RelaxedServiceNameValidation SELinuxChangePolicy
+      SELinuxMountReadWriteOncePod StrictIPCIDRValidation TopologyManagerPolicyOptions
+      TranslateStreamCloseWebsocketRequests UserNamespacesSupport VolumeAttributesClass
+      WatchCacheInitializationPostStartHook WatchList WatchListClient
+  kube-controller-manager:
+    flags: allocate-node-cidrs allow-metric-labels allow-metric-labels-manifest attach-detach-reconcile-sync-period
+      authentication-kubeconfig authentication-skip-lookup authentication-token-webhook-cache-ttl
+      authentication-tolerate-lookup-failure authorization-always-allow-paths authorization-kubeconfig
+      authorization-webhook-cache-authorized-ttl authorization-webhook-cache-unauthorized-ttl
+      bind-address cert-dir cidr-allocator-type client-ca-file cloud-config cloud-provider
+      cluster-cidr cluster-domain cluster-name cluster-signing-cert-file cluster-signing-duration
+      cluster-signing-key-file cluster-signing-kube-apiserver-client-cert-file cluster-signing-kube-apiserver-client-key-file
+      cluster-signing-kubelet-client-cert-file cluster-signing-kubelet-client-key-file
+      cluster-signing-kubelet-serving-cert-file cluster-signing-kubelet-serving-key-file
+      cluster-signing-legacy-unknown-cert-file cluster-signing-legacy-unknown-key-file
+      concurrent-cron-job-syncs concurrent-daemonset-syncs concurrent-deployment-syncs
+      concurrent-device-taint-eviction-syncs concurrent-disruption-syncs concurrent-endpoint-syncs
+      concurrent-ephemeralvolume-syncs concurrent-eviction-request-syncs concurrent-gc-syncs
+      concurrent-horizontal-pod-autoscaler-syncs concurrent-imperative-eviction-responder-syncs
+      concurrent-job-syncs concurrent-namespace-syncs concurrent-rc-syncs concurrent-replicaset-syncs
+      concurrent-resource-quota-syncs concurrent-resourceclaim-syncs concurrent-service-endpoint-syncs
+      concurrent-serviceaccount-token-syncs concurrent-statefulset-syncs concurrent-ttl-after-finished-syncs
+      concurrent-validating-admission-policy-status-syncs configure-cloud-routes contention-profiling
+      controller-shutdown-timeout controller-start-interval controllers disable-attach-detach-reconcile-sync
+      disable-force-detach-on-timeout disable-http2-serving disabled-metrics emulated-version
+      enable-dynamic-provisioning enable-garbage-collector enable-hostpath-provisioner
+      enable-leader-migration endpoint-updates-batch-period endpointslice-updates-batch-period
+      external-cloud-volume-plugin feature-gates flex-volume-plugin-dir help horizontal-pod-autoscaler-cpu-initialization-period
+      horizontal-pod-autoscaler-downscale-stabilization horizontal-pod-autoscaler-initial-readiness-delay
+      horizontal-pod-autoscaler-sync-period horizontal-pod-autoscaler-tolerance http2-max-streams-per-connection
+      kube-api-burst kube-api-content-type kube-api-qps kubeconfig large-cluster-size-threshold
+      leader-elect leader-elect-lease-duration leader-elect-recovery-deadline leader-elect-renew-deadline
+      leader-elect-resource-lock leader-elect-resource-name leader-elect-resource-namespace
+      leader-elect-retry-period leader-migration-config legacy-service-account-token-clean-up-period
+      log-flush-frequency log-json-info-buffer-size log-json-split-stream log-text-info-buffer-size
+      log-text-split-stream logging-format master max-endpoints-per-slice min-compatibility-version
+      min-resync-period mirroring-concurrent-service-endpoint-syncs mirroring-endpointslice-updates-batch-period
+      mirroring-max-endpoints-per-subset namespace-sync-period node-cidr-mask-size
+      node-cidr-mask-size-ipv4 node-cidr-mask-size-ipv6 node-eviction-rate node-monitor-grace-period
+      node-monitor-period node-startup-grace-period permit-address-sharing permit-port-sharing
+      profiling pv-recycler-increment-timeout-nfs pv-recycler-minimum-timeout-hostpath
+      pv-recycler-minimum-timeout-nfs pv-recycler-pod-template-filepath-hostpath pv-recycler-pod-template-filepath-nfs
+      pv-recycler-timeout-increment-hostpath pvclaimbinder-sync-period requestheader-allowed-names
+      requestheader-client-ca-file requestheader-extra-headers-prefix requestheader-group-headers
+      requestheader-uid-headers requestheader-username-headers resource-quota-sync-period
+      root-ca-file route-reconciliation-period secondary-node-eviction-rate secure-port
+      service-account-private-key-file service-cluster-ip-range service-serving-signer-cert
+      service-serving-signer-key service-serving-trust-bundle show-hidden-metrics-for-version
+      terminated-pod-gc-threshold tls-cert-file tls-cipher-suites tls-curve-preferences
+      tls-min-version tls-private-key-file tls-sni-cert-key unhealthy-zone-threshold
+      use-service-account-credentials v version vmodule
+    gates: APIResponseCompression APIServerIdentity APIServerWebhookAuthenticationToken
+      APIServingWithRoutine AllAlpha AllBeta AllocatorPoolBufferCap AllowDNSOnlyNodeCSR
+      AllowInsecureKubeletCertificateSigningRequests AllowParsingUserUIDFromCertAuth
+      AllowServiceExternalIPs AllowUnsafeMalformedObjectDeletion AtomicFIFO AtomicWriteVolumeUserFields
+      AuthorizePodWebsocketUpgradeCreatePermission CBORServingAndStorage CPUManagerPolicyAlphaOptions
+      CPUManagerPolicyBetaOptions CPUManagerPolicyOptions CRDObservedGenerationTracking
+      CRIListStreaming CSIControllerGetNodeInfo CSIGlobalMountReconstruction CSIServiceAccountTokenSecrets
+      CSIVolumeHealth CertificateSigningRequestMLDSA CgroupNamespacesSupport CgroupOptions
+      ChangeContainerStatusOnKubeletRestart ClearingNominatedNodeNameAfterBinding
+      ClientsAllowCARotation ClientsAllowCBOR ClientsAllowConnectionPool ClientsAllowConnectionPoolFailureAvoidance
+      ClientsAllowTLSCacheGC ClientsPreferCBOR CloudControllerManagerWatchBasedRoutesReconciliation
+      CloudControllerManagerWebhook CloudNodeAdditionalLabelsReconciliation ClusterTrustBundle
+      ClusterTrustBundleProjection ComponentFlagz ComponentStatusz CompositePodGroup
+      ConcurrentWatchObjectDecode ConditionalAuthorization ConsistentGetFromCache
+      ConsistentListFromCacheSkipTimeoutFallback ConstrainedImpersonation ContainerCheckpoint
+      ContainerRestartRules ContainerScopedProbes ContainerStopSignals ContextualLogging
+      ControllerManagerReleaseLeaderElectionLockOnExit CoordinatedLeaderElection CrossNamespaceVolumeDataSource
+      CustomCPUCFSQuotaPeriod DRAAdminAccess DRAConsumableCapacity DRADerivedAttributes
+      DRADeviceBindingConditions DRADeviceCompatibilityGroups DRADeviceTaintRules
+      DRADeviceTaints DRAExtendedResource DRAExtendedResourceCapacity DRAFractionalCapacityRange
+      DRAListTypeAttributes DRANodeAllocatableResources DRAOptionalNodeOperations
+      DRAPartitionableDevices DRAPartitionableDevicesType DRAPreemption DRAPrioritizedList
+      DRAResourceClaimDeviceStatus DRAResourceClaimGranularStatusAuthorization DRAResourcePoolStatus
+      DRASchedulerFilterTimeout DRASharedConsumableCapacity DRAWorkloadResourceClaims
+      DeclarativeValidation DeclarativeValidationBeta DeclarativeValidationTakeover
+      DefaultPodSysctls DeploymentReplicaSetTerminatingReplicas DetectCacheInconsistency
+      DisableCPUQuotaWithExclusiveCPUs DisableNodeKubeProxyVersion DynamicContainers
+      DynamicNodeLocalEphemeralVolumes EmptyDirVolumeMode EnvFiles EtcdRangeStream
+      EventedPLEG EvictionRequestAPI ExcludeAdmissionWebhookVirtualResources ExtendWebSocketsToKubelet
+      ExternalServiceAccountTokenSigner GRPCContainerProbeTLS GenericWorkload GitRepoVolumeDriver
+      GracefulNodeShutdown GracefulNodeShutdownBasedOnPodPriority H2CContainerProbe
+      HPAConfigurableTolerance HPAGeneration HPAOptimizedSelectorStore HPAScaleToZero
+      HostnameOverride HugepageAwareEviction ImageMaximumGCAge ImageVolume ImageVolumeWithDigest
+      InOrderInformers InOrderInformersBatchProcess InPlaceNodeResourceResize InPlacePodLevelResourcesVerticalScaling
+      InPlacePodVerticalScalingExclusiveCPUs InPlacePodVerticalScalingExclusiveMemory
+      InPlacePodVerticalScalingInitContainers InPlacePodVerticalScalingMemoryBackedVolumes
+      InPlacePodVerticalScalingSchedulerPreemption InformerResourceVersion InterPodAffinityHostnameFastPath
+      KMSv1 KubeAPIServerWorkloadsTrust KubeProxyIPVS KubeProxyNFTablesLocalhostNodePorts
+      KubeServingCertificatesSigner KubeletAllocatedPodsEndpoint KubeletCgroupDriverFromCRI
+      KubeletCrashLoopBackOffMax KubeletEnsureSecretPulledImages KubeletFineGrainedAuthz
+      KubeletInUserNamespace KubeletPSI KubeletPodResourcesDynamicResources KubeletPodResourcesGet
+      KubeletPodResourcesListUseActivePods KubeletRegistrationGetOnExistsOnly KubeletSeparateDiskGC
+      KubeletServiceAccountTokenForCredentialProviders LeaderElectionRecovery ListFromCacheSnapshot
+      LocalStorageCapacityIsolationFSQuotaMonitoring LoggingAlphaOptions LoggingBetaOptions
+      ManagedFieldsOptOut ManagedFieldsOptOutClient ManifestBasedAdmissionControlConfig
+      MatchLabelKeysInPodTopologySpread MatchLabelKeysInPodTopologySpreadSelectorMerge
+      MaxUnavailableStatefulSet MemoryQoS MutableCSINodeAllocatableCount MutablePVNodeAffinity
+      MutablePodResourcesForSuspendedJobs MutableSchedulingDirectivesForSuspendedJobs
+      MutatingAdmissionPolicy NFTablesNetlink NativeHistograms NetworkIsolatedPods
+      NodeControllerLeaseCircuitBreaker NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLifecycleConditions NodeLogQuery NodeMemoryReservationPolicy NominatedNodeNameForExpectation
+      OpenAPIEnums OpenAPIV2LazyBuild OpportunisticBatching PLEGOnDemandRelist PerPodPIDLimit
+      PersistentVolumeClaimUnusedSinceTime PodAndContainerStatsFromCRI PodCertificateMLDSA
+      PodCertificateRequest PodDeletionCost PodFailurePolicyName PodLevelResourceManagers
+      PodLevelResources PodLevelResourcesFixDefaulting PodLevelResourcesFixInitContainerLimits
+      PodLevelResourcesFixKubeletQOSClass PodLogsQuerySplitStreams PodObservedGenerationTracking
+      PodReadyToStartContainersCondition PodTopologyLabelsAdmission PodsAPI PortForwardWebsockets
+      ProcMountType QOSReserved ReduceDefaultCrashLoopBackOffDecay RelaxedServiceNameValidation
+      ReloadKubeletClientCAFile ReloadKubeletServerCertificateFile RemoteRequestHeaderUID
+      RequestCostAggregation ResourceHealthStatus ResourceHealthStatusMessage RestartAllContainersOnContainerExits
+      RotateKubeletServerCertificate RuntimeClassInImageCriApi SELinuxChangePolicy
+      SELinuxMount SELinuxMountReadWriteOncePod SchedulerAsyncAPICalls SchedulerAsyncPreemption
+      SchedulerPopFromBackoffQ SchedulerPreQueueingHints SecurityProfileOCI SeparateCacheWatchRPC
+      ServiceAccountNodeAudienceRestriction ServiceAccountTokenMLDSA ServiceCIDRStatusFieldWiping
+      ShardedListAndWatch SizeBasedListCostEstimate StaleControllerConsistencyDaemonSet
+      StaleControllerConsistencyHPA StaleControllerConsistencyJob StaleControllerConsistencyReplicaSet
+      StaleControllerConsistencyStatefulSet StatefulSetRecreateStrategy StatefulSetSemanticRevisionComparison
+      StorageCapacityScoring StorageNamespaceIndex StorageVersionAPI StorageVersionHash
+      StorageVersionMigrator StrictIPCIDRValidation StructuredAuthenticationConfigurationEgressSelector
+      StructuredAuthenticationConfigurationJWKSMetrics TaintTolerationComparisonOperators
+      TokenRequestServiceAccountUIDValidation TopologyAwareWorkloadScheduling TopologyManagerPolicyAlphaOptions
+      TopologyManagerPolicyBetaOptions TopologyManagerPolicyOptions TranslateStreamCloseWebsocketRequests
+      UnauthenticatedHTTP2DOSMitigation UnknownVersionInteroperabilityProxy UnlockWhileProcessingFIFO
+      UserNamespacesHostNetworkSupport UserNamespacesSupport VolumeAttributesClass
+      VolumeBindMountOptions VolumeLimitScaling WatchCacheInitializationPostStartHook
+      WatchCacheStallResume WatchFromStorageWithoutPrevKV WatchList WatchListClient
+      WatchListClientConcurrentDecoding WatchListCompression WebhookRoundTripLoadBalancing
+      WindowsCPUAndMemoryAffinity WindowsGracefulNodeShutdown WorkloadControlledSwap
+      WorkloadWithDeployment WorkloadWithJob
+    lockedOff: DeclarativeValidationTakeover GitRepoVolumeDriver SeparateCacheWatchRPC
+    lockedOn: AuthorizePodWebsocketUpgradeCreatePermission CPUManagerPolicyOptions
+      CSIServiceAccountTokenSecrets DRAAdminAccess DRADeviceBindingConditions DRADeviceTaintRules
+      DRADeviceTaints DRAExtendedResource DRAPartitionableDevices DRAPrioritizedList
+      DRAResourceClaimDeviceStatus DeclarativeValidation DisableCPUQuotaWithExclusiveCPUs
+      DisableNodeKubeProxyVersion ExtendWebSocketsToKubelet ExternalServiceAccountTokenSigner
+      HPAConfigurableTolerance HPAGeneration HostnameOverride ImageMaximumGCAge ImageVolume
+      InOrderInformers InPlacePodLevelResourcesVerticalScaling InPlacePodVerticalScalingInitContainers
+      KubeletCgroupDriverFromCRI KubeletFineGrainedAuthz KubeletPSI KubeletPodResourcesDynamicResources
+      KubeletPodResourcesGet MutableCSINodeAllocatableCount NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLogQuery PLEGOnDemandRelist PodCertificateRequest PodLevelResources PodLevelResourcesFixDefaulting
+      PodLevelResourcesFixKubeletQOSClass PodObservedGenerationTracking PodReadyToStartContainersCondition
+      PortForwardWebsockets ProcMountType RelaxedServiceNameValidation SELinuxChangePolicy
+      SELinuxMountReadWriteOncePod StrictIPCIDRValidation TopologyManagerPolicyOptions
+      TranslateStreamCloseWebsocketRequests UserNamespacesSupport VolumeAttributesClass
+      WatchCacheInitializationPostStartHook WatchList WatchListClient
+  kube-scheduler:
+    flags: allow-metric-labels allow-metric-labels-manifest authentication-kubeconfig
+      authentication-skip-lookup authentication-token-webhook-cache-ttl authentication-tolerate-lookup-failure
+      authorization-always-allow-paths authorization-kubeconfig authorization-webhook-cache-authorized-ttl
+      authorization-webhook-cache-unauthorized-ttl bind-address cert-dir client-ca-file
+      config contention-profiling disable-http2-serving disabled-metrics emulated-version
+      feature-gates help http2-max-streams-per-connection kube-api-burst kube-api-content-type
+      kube-api-qps kubeconfig leader-elect leader-elect-lease-duration leader-elect-renew-deadline
+      leader-elect-resource-lock leader-elect-resource-name leader-elect-resource-namespace
+      leader-elect-retry-period log-flush-frequency log-json-info-buffer-size log-json-split-stream
+      log-text-info-buffer-size log-text-split-stream logging-format master min-compatibility-version
+      permit-address-sharing permit-port-sharing pod-max-in-unschedulable-pods-duration
+      profiling requestheader-allowed-names requestheader-client-ca-file requestheader-extra-headers-prefix
+      requestheader-group-headers requestheader-uid-headers requestheader-username-headers
+      secure-port show-hidden-metrics-for-version tls-cert-file tls-cipher-suites
+      tls-curve-preferences tls-min-version tls-private-key-file tls-sni-cert-key
+      v version vmodule write-config-to
+    gates: APIResponseCompression APIServerIdentity APIServerWebhookAuthenticationToken
+      APIServingWithRoutine AllAlpha AllBeta AllocatorPoolBufferCap AllowDNSOnlyNodeCSR
+      AllowInsecureKubeletCertificateSigningRequests AllowParsingUserUIDFromCertAuth
+      AllowServiceExternalIPs AllowUnsafeMalformedObjectDeletion AtomicFIFO AtomicWriteVolumeUserFields
+      AuthorizePodWebsocketUpgradeCreatePermission CBORServingAndStorage CPUManagerPolicyAlphaOptions
+      CPUManagerPolicyBetaOptions CPUManagerPolicyOptions CRDObservedGenerationTracking
+      CRIListStreaming CSIControllerGetNodeInfo CSIGlobalMountReconstruction CSIServiceAccountTokenSecrets
+      CSIVolumeHealth CertificateSigningRequestMLDSA CgroupNamespacesSupport CgroupOptions
+      ChangeContainerStatusOnKubeletRestart ClearingNominatedNodeNameAfterBinding
+      ClientsAllowCARotation ClientsAllowCBOR ClientsAllowConnectionPool ClientsAllowConnectionPoolFailureAvoidance
+      ClientsAllowTLSCacheGC ClientsPreferCBOR CloudControllerManagerWatchBasedRoutesReconciliation
+      CloudControllerManagerWebhook CloudNodeAdditionalLabelsReconciliation ClusterTrustBundle
+      ClusterTrustBundleProjection ComponentFlagz ComponentStatusz CompositePodGroup
+      ConcurrentWatchObjectDecode ConditionalAuthorization ConsistentGetFromCache
+      ConsistentListFromCacheSkipTimeoutFallback ConstrainedImpersonation ContainerCheckpoint
+      ContainerRestartRules ContainerScopedProbes ContainerStopSignals ContextualLogging
+      CoordinatedLeaderElection CrossNamespaceVolumeDataSource CustomCPUCFSQuotaPeriod
+      DRAAdminAccess DRAConsumableCapacity DRADerivedAttributes DRADeviceBindingConditions
+      DRADeviceCompatibilityGroups DRADeviceTaintRules DRADeviceTaints DRAExtendedResource
+      DRAExtendedResourceCapacity DRAFractionalCapacityRange DRAListTypeAttributes
+      DRANodeAllocatableResources DRAOptionalNodeOperations DRAPartitionableDevices
+      DRAPartitionableDevicesType DRAPreemption DRAPrioritizedList DRAResourceClaimDeviceStatus
+      DRAResourceClaimGranularStatusAuthorization DRAResourcePoolStatus DRASchedulerFilterTimeout
+      DRASharedConsumableCapacity DRAWorkloadResourceClaims DeclarativeValidation
+      DeclarativeValidationBeta DeclarativeValidationTakeover DefaultPodSysctls DeploymentReplicaSetTerminatingReplicas
+      DetectCacheInconsistency DisableCPUQuotaWithExclusiveCPUs DisableNodeKubeProxyVersion
+      DynamicContainers DynamicNodeLocalEphemeralVolumes EmptyDirVolumeMode EnvFiles
+      EtcdRangeStream EventedPLEG EvictionRequestAPI ExcludeAdmissionWebhookVirtualResources
+      ExtendWebSocketsToKubelet ExternalServiceAccountTokenSigner GRPCContainerProbeTLS
+      GenericWorkload GitRepoVolumeDriver GracefulNodeShutdown GracefulNodeShutdownBasedOnPodPriority
+      H2CContainerProbe HPAConfigurableTolerance HPAGeneration HPAOptimizedSelectorStore
+      HPAScaleToZero HostnameOverride HugepageAwareEviction ImageMaximumGCAge ImageVolume
+      ImageVolumeWithDigest InOrderInformers InOrderInformersBatchProcess InPlaceNodeResourceResize
+      InPlacePodLevelResourcesVerticalScaling InPlacePodVerticalScalingExclusiveCPUs
+      InPlacePodVerticalScalingExclusiveMemory InPlacePodVerticalScalingInitContainers
+      InPlacePodVerticalScalingMemoryBackedVolumes InPlacePodVerticalScalingSchedulerPreemption
+      InformerResourceVersion InterPodAffinityHostnameFastPath KMSv1 KubeAPIServerWorkloadsTrust
+      KubeProxyIPVS KubeProxyNFTablesLocalhostNodePorts KubeServingCertificatesSigner
+      KubeletAllocatedPodsEndpoint KubeletCgroupDriverFromCRI KubeletCrashLoopBackOffMax
+      KubeletEnsureSecretPulledImages KubeletFineGrainedAuthz KubeletInUserNamespace
+      KubeletPSI KubeletPodResourcesDynamicResources KubeletPodResourcesGet KubeletPodResourcesListUseActivePods
+      KubeletRegistrationGetOnExistsOnly KubeletSeparateDiskGC KubeletServiceAccountTokenForCredentialProviders
+      ListFromCacheSnapshot LocalStorageCapacityIsolationFSQuotaMonitoring LoggingAlphaOptions
+      LoggingBetaOptions ManagedFieldsOptOut ManagedFieldsOptOutClient ManifestBasedAdmissionControlConfig
+      MatchLabelKeysInPodTopologySpread MatchLabelKeysInPodTopologySpreadSelectorMerge
+      MaxUnavailableStatefulSet MemoryQoS MutableCSINodeAllocatableCount MutablePVNodeAffinity
+      MutablePodResourcesForSuspendedJobs MutableSchedulingDirectivesForSuspendedJobs
+      MutatingAdmissionPolicy NFTablesNetlink NativeHistograms NetworkIsolatedPods
+      NodeControllerLeaseCircuitBreaker NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLifecycleConditions NodeLogQuery NodeMemoryReservationPolicy NominatedNodeNameForExpectation
+      OpenAPIEnums OpenAPIV2LazyBuild OpportunisticBatching PLEGOnDemandRelist PerPodPIDLimit
+      PersistentVolumeClaimUnusedSinceTime PodAndContainerStatsFromCRI PodCertificateMLDSA
+      PodCertificateRequest PodDeletionCost PodFailurePolicyName PodLevelResourceManagers
+      PodLevelResources PodLevelResourcesFixDefaulting PodLevelResourcesFixInitContainerLimits
+      PodLevelResourcesFixKubeletQOSClass PodLogsQuerySplitStreams PodObservedGenerationTracking
+      PodReadyToStartContainersCondition PodTopologyLabelsAdmission PodsAPI PortForwardWebsockets
+      ProcMountType QOSReserved ReduceDefaultCrashLoopBackOffDecay RelaxedServiceNameValidation
+      ReloadKubeletClientCAFile ReloadKubeletServerCertificateFile RemoteRequestHeaderUID
+      RequestCostAggregation ResourceHealthStatus ResourceHealthStatusMessage RestartAllContainersOnContainerExits
+      RotateKubeletServerCertificate RuntimeClassInImageCriApi SELinuxChangePolicy
+      SELinuxMount SELinuxMountReadWriteOncePod SchedulerAsyncAPICalls SchedulerAsyncPreemption
+      SchedulerPopFromBackoffQ SchedulerPreQueueingHints SecurityProfileOCI SeparateCacheWatchRPC
+      ServiceAccountNodeAudienceRestriction ServiceAccountTokenMLDSA ServiceCIDRStatusFieldWiping
+      ShardedListAndWatch SizeBasedListCostEstimate StaleControllerConsistencyDaemonSet
+      StaleControllerConsistencyHPA StaleControllerConsistencyJob StaleControllerConsistencyReplicaSet
+      StaleControllerConsistencyStatefulSet StatefulSetRecreateStrategy StatefulSetSemanticRevisionComparison
+      StorageCapacityScoring StorageNamespaceIndex StorageVersionAPI StorageVersionHash
+      StorageVersionMigrator StrictIPCIDRValidation StructuredAuthenticationConfigurationEgressSelector
+      StructuredAuthenticationConfigurationJWKSMetrics TaintTolerationComparisonOperators
+      TokenRequestServiceAccountUIDValidation TopologyAwareWorkloadScheduling TopologyManagerPolicyAlphaOptions
+      TopologyManagerPolicyBetaOptions TopologyManagerPolicyOptions TranslateStreamCloseWebsocketRequests
+      UnauthenticatedHTTP2DOSMitigation UnknownVersionInteroperabilityProxy UnlockWhileProcessingFIFO
+      UserNamespacesHostNetworkSupport UserNamespacesSupport VolumeAttributesClass
+      VolumeBindMountOptions VolumeLimitScaling WatchCacheInitializationPostStartHook
+      WatchCacheStallResume WatchFromStorageWithoutPrevKV WatchList WatchListClient
+      WatchListClientConcurrentDecoding WatchListCompression WebhookRoundTripLoadBalancing
+      WindowsCPUAndMemoryAffinity WindowsGracefulNodeShutdown WorkloadControlledSwap
+      WorkloadWithDeployment WorkloadWithJob
+    lockedOff: DeclarativeValidationTakeover GitRepoVolumeDriver SeparateCacheWatchRPC
+    lockedOn: AuthorizePodWebsocketUpgradeCreatePermission CPUManagerPolicyOptions
+      CSIServiceAccountTokenSecrets DRAAdminAccess DRADeviceBindingConditions DRADeviceTaintRules
+      DRADeviceTaints DRAExtendedResource DRAPartitionableDevices DRAPrioritizedList
+      DRAResourceClaimDeviceStatus DeclarativeValidation DisableCPUQuotaWithExclusiveCPUs
+      DisableNodeKubeProxyVersion ExtendWebSocketsToKubelet ExternalServiceAccountTokenSigner
+      HPAConfigurableTolerance HPAGeneration HostnameOverride ImageMaximumGCAge ImageVolume
+      InOrderInformers InPlacePodLevelResourcesVerticalScaling InPlacePodVerticalScalingInitContainers
+      KubeletCgroupDriverFromCRI KubeletFineGrainedAuthz KubeletPSI KubeletPodResourcesDynamicResources
+      KubeletPodResourcesGet MutableCSINodeAllocatableCount NodeDeclaredFeatures NodeInclusionPolicyInPodTopologySpread
+      NodeLogQuery PLEGOnDemandRelist PodCertificateRequest PodLevelResources PodLevelResourcesFixDefaulting
+      PodLevelResourcesFixKubeletQOSClass PodObservedGenerationTracking PodReadyToStartContainersCondition
+      PortForwardWebsockets ProcMountType RelaxedServiceNameValidation SELinuxChangePolicy
+      SELinuxMountReadWriteOncePod StrictIPCIDRValidation TopologyManagerPolicyOptions
+      TranslateStreamCloseWebsocketRequests UserNamespacesSupport VolumeAttributesClass
+      WatchCacheInitializationPostStartHook WatchList WatchListClient
+kubeadm:
+  configDropsModes: true
+  gates: RootlessControlPlane
+  keepsArgOrder: true
+  manifests:
+    etcd: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        annotations:
+          kubeadm.kubernetes.io/etcd.advertise-client-urls: https://192.0.2.77:2379
+        labels:
+          component: etcd
+          tier: control-plane
+        name: etcd
+        namespace: kube-system
+      spec:
+        containers:
+        - command:
+          - etcd
+          - --advertise-client-urls=https://192.0.2.77:2379
+          - --cert-file=/etc/reference-certificates/etcd/server.crt
+          - --client-cert-auth=true
+          - --data-dir=/var/lib/reference-etcd
+          - --feature-gates=InitialCorruptCheck=true
+          - --initial-advertise-peer-urls=https://192.0.2.77:2380
+          - --initial-cluster=reference-node=https://192.0.2.77:2380
+          - --key-file=/etc/reference-certificates/etcd/server.key
+          - --listen-client-urls=https://127.0.0.1:2379,https://192.0.2.77:2379
+          - --listen-metrics-urls=http://127.0.0.1:2381
+          - --listen-peer-urls=https://192.0.2.77:2380
+          - --name=reference-node
+          - --peer-cert-file=/etc/reference-certificates/etcd/peer.crt
+          - --peer-client-cert-auth=true
+          - --peer-key-file=/etc/reference-certificates/etcd/peer.key
+          - --peer-trusted-ca-file=/etc/reference-certificates/etcd/ca.crt
+          - --snapshot-count=10000
+          - --trusted-ca-file=/etc/reference-certificates/etcd/ca.crt
+          - --watch-progress-notify-interval=5s
+          image: registry.k8s.io/etcd:3.7.3-0
+          imagePullPolicy: IfNotPresent
+          livenessProbe:
+            failureThreshold: 8
+            httpGet:
+              host: 127.0.0.1
+              path: /livez
+              port: probe-port
+              scheme: HTTP
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          name: etcd
+          ports:
+          - containerPort: 2381
+            name: probe-port
+            protocol: TCP
+          readinessProbe:
+            failureThreshold: 3
+            httpGet:
+              host: 127.0.0.1
+              path: /readyz
+              port: probe-port
+              scheme: HTTP
+            periodSeconds: 1
+            timeoutSeconds: 15
+          resources:
+            requests:
+              cpu: 100m
+              memory: 100Mi
+          startupProbe:
+            failureThreshold: 24
+            httpGet:
+              host: 127.0.0.1
+              path: /readyz
+              port: probe-port
+              scheme: HTTP
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          volumeMounts:
+          - mountPath: /var/lib/reference-etcd
+            name: etcd-data
+          - mountPath: /etc/reference-certificates/etcd
+            name: etcd-certs
+        hostNetwork: true
+        priority: 2000001000
+        priorityClassName: system-node-critical
+        securityContext:
+          seccompProfile:
+            type: RuntimeDefault
+        volumes:
+        - hostPath:
+            path: /etc/reference-certificates/etcd
+            type: DirectoryOrCreate
+          name: etcd-certs
+        - hostPath:
+            path: /var/lib/reference-etcd
+            type: DirectoryOrCreate
+          name: etcd-data
+      status: {}
+    kube-apiserver: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        annotations:
+          kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint: 192.0.2.77:16443
+        labels:
+          component: kube-apiserver
+          tier: control-plane
+        name: kube-apiserver
+        namespace: kube-system
+      spec:
+        containers:
+        - command:
+          - kube-apiserver
+          - --advertise-address=192.0.2.77
+          - --allow-privileged=true
+          - --authorization-mode=Node,RBAC
+          - --client-ca-file=/etc/reference-certificates/ca.crt
+          - --enable-admission-plugins=NodeRestriction
+          - --enable-bootstrap-token-auth=true
+          - --etcd-cafile=/etc/reference-certificates/etcd/ca.crt
+          - --etcd-certfile=/etc/reference-certificates/apiserver-etcd-client.crt
+          - --etcd-keyfile=/etc/reference-certificates/apiserver-etcd-client.key
+          - --etcd-servers=https://127.0.0.1:2379
+          - --kubelet-client-certificate=/etc/reference-certificates/apiserver-kubelet-client.crt
+          - --kubelet-client-key=/etc/reference-certificates/apiserver-kubelet-client.key
+          - --kubelet-preferred-address-types=InternalIP,ExternalIP,Hostname
+          - --proxy-client-cert-file=/etc/reference-certificates/front-proxy-client.crt
+          - --proxy-client-key-file=/etc/reference-certificates/front-proxy-client.key
+          - --requestheader-allowed-names=front-proxy-client
+          - --requestheader-client-ca-file=/etc/reference-certificates/front-proxy-ca.crt
+          - --requestheader-extra-headers-prefix=X-Remote-Extra-
+          - --requestheader-group-headers=X-Remote-Group
+          - --requestheader-username-headers=X-Remote-User
+          - --secure-port=16443
+          - --service-account-issuer=https://kubernetes.default.svc.reference.domain
+          - --service-account-key-file=/etc/reference-certificates/sa.pub
+          - --service-account-signing-key-file=/etc/reference-certificates/sa.key
+          - --service-cluster-ip-range=198.19.0.0/16
+          - --tls-cert-file=/etc/reference-certificates/apiserver.crt
+          - --tls-private-key-file=/etc/reference-certificates/apiserver.key
+          image: registry.k8s.io/kube-apiserver:v1.38.0-rc.0
+          imagePullPolicy: IfNotPresent
+          livenessProbe:
+            failureThreshold: 8
+            httpGet:
+              host: 192.0.2.77
+              path: /livez
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          name: kube-apiserver
+          ports:
+          - containerPort: 16443
+            name: probe-port
+            protocol: TCP
+          readinessProbe:
+            failureThreshold: 3
+            httpGet:
+              host: 192.0.2.77
+              path: /readyz
+              port: probe-port
+              scheme: HTTPS
+            periodSeconds: 1
+            timeoutSeconds: 15
+          resources:
+            requests:
+              cpu: 250m
+          startupProbe:
+            failureThreshold: 24
+            httpGet:
+              host: 192.0.2.77
+              path: /livez
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          volumeMounts:
+          - mountPath: /etc/ssl/certs
+            name: ca-certs
+            readOnly: true
+          - mountPath: /etc/ca-certificates
+            name: etc-ca-certificates
+            readOnly: true
+          - mountPath: /etc/pki/ca-trust
+            name: etc-pki-ca-trust
+            readOnly: true
+          - mountPath: /etc/pki/tls/certs
+            name: etc-pki-tls-certs
+            readOnly: true
+          - mountPath: /etc/reference-certificates
+            name: k8s-certs
+            readOnly: true
+          - mountPath: /usr/local/share/ca-certificates
+            name: usr-local-share-ca-certificates
+            readOnly: true
+          - mountPath: /usr/share/ca-certificates
+            name: usr-share-ca-certificates
+            readOnly: true
+        hostNetwork: true
+        priority: 2000001000
+        priorityClassName: system-node-critical
+        securityContext:
+          seccompProfile:
+            type: RuntimeDefault
+        volumes:
+        - hostPath:
+            path: /etc/ssl/certs
+            type: DirectoryOrCreate
+          name: ca-certs
+        - hostPath:
+            path: /etc/ca-certificates
+            type: DirectoryOrCreate
+          name: etc-ca-certificates
+        - hostPath:
+            path: /etc/pki/ca-trust
+            type: DirectoryOrCreate
+          name: etc-pki-ca-trust
+        - hostPath:
+            path: /etc/pki/tls/certs
+            type: DirectoryOrCreate
+          name: etc-pki-tls-certs
+        - hostPath:
+            path: /etc/reference-certificates
+            type: DirectoryOrCreate
+          name: k8s-certs
+        - hostPath:
+            path: /usr/local/share/ca-certificates
+            type: DirectoryOrCreate
+          name: usr-local-share-ca-certificates
+        - hostPath:
+            path: /usr/share/ca-certificates
+            type: DirectoryOrCreate
+          name: usr-share-ca-certificates
+      status: {}
+    kube-controller-manager: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        labels:
+          component: kube-controller-manager
+          tier: control-plane
+        name: kube-controller-manager
+        namespace: kube-system
+      spec:
+        containers:
+        - command:
+          - kube-controller-manager
+          - --allocate-node-cidrs=true
+          - --authentication-kubeconfig=/etc/kubernetes/controller-manager.conf
+          - --authorization-kubeconfig=/etc/kubernetes/controller-manager.conf
+          - --bind-address=127.0.0.1
+          - --client-ca-file=/etc/reference-certificates/ca.crt
+          - --cluster-cidr=198.18.0.0/16
+          - --cluster-name=reference-cluster
+          - --cluster-signing-cert-file=/etc/reference-certificates/ca.crt
+          - --cluster-signing-key-file=/etc/reference-certificates/ca.key
+          - --controllers=*,bootstrapsigner,tokencleaner
+          - --kubeconfig=/etc/kubernetes/controller-manager.conf
+          - --leader-elect=true
+          - --requestheader-client-ca-file=/etc/reference-certificates/front-proxy-ca.crt
+          - --root-ca-file=/etc/reference-certificates/ca.crt
+          - --service-account-private-key-file=/etc/reference-certificates/sa.key
+          - --service-cluster-ip-range=198.19.0.0/16
+          - --use-service-account-credentials=true
+          image: registry.k8s.io/kube-controller-manager:v1.38.0-rc.0
+          imagePullPolicy: IfNotPresent
+          livenessProbe:
+            failureThreshold: 8
+            httpGet:
+              host: 127.0.0.1
+              path: /healthz
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          name: kube-controller-manager
+          ports:
+          - containerPort: 10257
+            name: probe-port
+            protocol: TCP
+          resources:
+            requests:
+              cpu: 200m
+          startupProbe:
+            failureThreshold: 24
+            httpGet:
+              host: 127.0.0.1
+              path: /healthz
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          volumeMounts:
+          - mountPath: /etc/ssl/certs
+            name: ca-certs
+            readOnly: true
+          - mountPath: /etc/ca-certificates
+            name: etc-ca-certificates
+            readOnly: true
+          - mountPath: /etc/pki/ca-trust
+            name: etc-pki-ca-trust
+            readOnly: true
+          - mountPath: /etc/pki/tls/certs
+            name: etc-pki-tls-certs
+            readOnly: true
+          - mountPath: /etc/reference-certificates
+            name: k8s-certs
+            readOnly: true
+          - mountPath: /etc/kubernetes/controller-manager.conf
+            name: kubeconfig
+            readOnly: true
+          - mountPath: /usr/local/share/ca-certificates
+            name: usr-local-share-ca-certificates
+            readOnly: true
+          - mountPath: /usr/share/ca-certificates
+            name: usr-share-ca-certificates
+            readOnly: true
+        hostNetwork: true
+        priority: 2000001000
+        priorityClassName: system-node-critical
+        securityContext:
+          seccompProfile:
+            type: RuntimeDefault
+        volumes:
+        - hostPath:
+            path: /etc/ssl/certs
+            type: DirectoryOrCreate
+          name: ca-certs
+        - hostPath:
+            path: /etc/ca-certificates
+            type: DirectoryOrCreate
+          name: etc-ca-certificates
+        - hostPath:
+            path: /etc/pki/ca-trust
+            type: DirectoryOrCreate
+          name: etc-pki-ca-trust
+        - hostPath:
+            path: /etc/pki/tls/certs
+            type: DirectoryOrCreate
+          name: etc-pki-tls-certs
+        - hostPath:
+            path: /etc/reference-certificates
+            type: DirectoryOrCreate
+          name: k8s-certs
+        - hostPath:
+            path: /etc/kubernetes/controller-manager.conf
+            type: FileOrCreate
+          name: kubeconfig
+        - hostPath:
+            path: /usr/local/share/ca-certificates
+            type: DirectoryOrCreate
+          name: usr-local-share-ca-certificates
+        - hostPath:
+            path: /usr/share/ca-certificates
+            type: DirectoryOrCreate
+          name: usr-share-ca-certificates
+      status: {}
+    kube-scheduler: |
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        labels:
+          component: kube-scheduler
+          tier: control-plane
+        name: kube-scheduler
+        namespace: kube-system
+      spec:
+        containers:
+        - command:
+          - kube-scheduler
+          - --authentication-kubeconfig=/etc/kubernetes/scheduler.conf
+          - --authorization-kubeconfig=/etc/kubernetes/scheduler.conf
+          - --bind-address=127.0.0.1
+          - --kubeconfig=/etc/kubernetes/scheduler.conf
+          - --leader-elect=true
+          image: registry.k8s.io/kube-scheduler:v1.38.0-rc.0
+          imagePullPolicy: IfNotPresent
+          livenessProbe:
+            failureThreshold: 8
+            httpGet:
+              host: 127.0.0.1
+              path: /livez
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          name: kube-scheduler
+          ports:
+          - containerPort: 10259
+            name: probe-port
+            protocol: TCP
+          readinessProbe:
+            failureThreshold: 3
+            httpGet:
+              host: 127.0.0.1
+              path: /readyz
+              port: probe-port
+              scheme: HTTPS
+            periodSeconds: 1
+            timeoutSeconds: 15
+          resources:
+            requests:
+              cpu: 100m
+          startupProbe:
+            failureThreshold: 24
+            httpGet:
+              host: 127.0.0.1
+              path: /livez
+              port: probe-port
+              scheme: HTTPS
+            initialDelaySeconds: 10
+            periodSeconds: 10
+            timeoutSeconds: 15
+          volumeMounts:
+          - mountPath: /etc/kubernetes/scheduler.conf
+            name: kubeconfig
+            readOnly: true
+        hostNetwork: true
+        priority: 2000001000
+        priorityClassName: system-node-critical
+        securityContext:
+          seccompProfile:
+            type: RuntimeDefault
+        volumes:
+        - hostPath:
+            path: /etc/kubernetes/scheduler.conf
+            type: FileOrCreate
+          name: kubeconfig
+      status: {}
+  reads: v1beta4
+  writes: v1beta4
