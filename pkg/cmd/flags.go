@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/check"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
 )
 
@@ -18,6 +20,7 @@ type sharedFlags struct {
 	streams genericiooptions.IOStreams
 	source  sourceFlags
 	output  outputFlags
+	target  check.Target
 }
 
 func newSharedFlags(streams genericiooptions.IOStreams) *sharedFlags {
@@ -38,6 +41,7 @@ func (f *sharedFlags) addConnectionFlags(root *cobra.Command) {
 func (f *sharedFlags) addCheckFlags(cmd *cobra.Command) {
 	f.source.addFlags(cmd)
 	f.output.addFlags(cmd)
+	addTargetFlag(cmd, &f.target)
 }
 
 // choice is a flag that takes one of a few words.
@@ -89,6 +93,24 @@ func (f selectorFlag) Set(text string) (err error) {
 		*f.selector, err = labels.Parse(text)
 	}
 	return err
+}
+
+// pathFlag refuses an empty path, which is usually an unset shell variable.
+type pathFlag struct{ path *string }
+
+func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
+	cmd.Flags().Var(pathFlag{path}, name, usage)
+}
+
+func (f pathFlag) String() string { return *f.path }
+
+func (f pathFlag) Type() string { return "path" }
+
+func (f pathFlag) Set(path string) error {
+	if *f.path = path; path == "" {
+		return errors.New("it needs a path")
+	}
+	return nil
 }
 
 func mustComplete(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {

@@ -40,10 +40,10 @@ func newNodesCommand(shared *sharedFlags) *cobra.Command {
 			return err
 		}
 		if scope.Together {
-			run.remark("The nodes are drained at once.")
+			run.Remark("The nodes are drained at once.")
 		}
 		if scope.Surge > 0 {
-			run.remark("Each drain starts with %s added.", prose.Count(scope.Surge, "empty node"))
+			run.Remark("Each drain starts with %s added.", prose.Count(scope.Surge, "empty node"))
 		}
 		if err := run.Nodes(scope); err != nil {
 			return err

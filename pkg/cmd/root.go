@@ -53,7 +53,7 @@ func New(streams genericiooptions.IOStreams) *cobra.Command {
 	}
 	shared.addConnectionFlags(root)
 	shared.addCheckFlags(root)
-	root.AddCommand(newNodesCommand(shared), newExplainCommand(), newRBACCommand(), newVersionCommand())
+	root.AddCommand(newNodesCommand(shared), newDiffCommand(shared), newExplainCommand(), newRBACCommand(), newVersionCommand())
 	return root
 }
 

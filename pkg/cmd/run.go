@@ -14,8 +14,7 @@ import (
 // run is one command's way from flags to exit status.
 type run struct {
 	*check.Run
-	flags   *sharedFlags
-	remarks []string
+	flags *sharedFlags
 }
 
 // start checks the flags, and then reads only what the request asks for.
@@ -38,24 +37,20 @@ func (f *sharedFlags) start(cmd *cobra.Command, request source.Request) (*run, e
 	}
 	started := &run{Run: checks, flags: f}
 	if f.source.demo {
-		started.remark("This is the built-in demo, not your cluster.")
+		started.Remark("This is the built-in demo, not your cluster.")
 	}
 	return started, nil
-}
-
-func (r *run) remark(format string, args ...any) {
-	r.remarks = append(r.remarks, fmt.Sprintf(format, args...))
 }
 
 // finish prints the report and returns its exit status.
 func (r *run) finish() error {
 	result, hidden := r.Finish()
 	if hidden > 0 {
-		r.remark("Left out, as being outside the namespace %s: %s. They still count toward each node's verdict.",
+		r.Remark("Left out, as being outside the namespace %s: %s. They still count toward each node's verdict.",
 			*r.flags.source.kube.Namespace, prose.Count(hidden, "finding"))
 	}
 	out, output := r.flags.streams.Out, &r.flags.output
-	if err := printer.Print(out, result, printer.Options{Format: output.format, Color: output.colored(out), Remarks: r.remarks}); err != nil {
+	if err := printer.Print(out, result, printer.Options{Format: output.format, Color: output.colored(out), Remarks: r.Remarks}); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return output.status(result)

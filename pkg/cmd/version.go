@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/prose"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 )
 
 // stampedVersion is set by the linker in a release build.
@@ -27,6 +29,8 @@ type versionInfo struct {
 	Version  string `json:"version"`
 	Go       string `json:"go"`
 	Platform string `json:"platform"`
+	// Releases are the Kubernetes releases whose binaries the data comes from.
+	Releases []string `json:"releases"`
 }
 
 func newVersionCommand() *cobra.Command {
@@ -35,10 +39,14 @@ func newVersionCommand() *cobra.Command {
 	addChoice(cmd, &format, "output", "o", "Output format.", printer.JSON, printer.YAML)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		info := versionInfo{Version: buildVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+		for _, recorded := range release.Recorded() {
+			info.Releases = append(info.Releases, release.Name(recorded))
+		}
 		if format != printer.Default {
 			return printer.Encode(cmd.OutOrStdout(), info, format)
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "kubectl upgrade-check %s (%s, %s)\nReads Kubernetes 1.20 and later.\n", info.Version, info.Go, info.Platform)
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "kubectl upgrade-check %s (%s, %s)\nKnows Kubernetes %s, as recorded from %s.\n",
+			info.Version, info.Go, info.Platform, release.Range(), prose.List(info.Releases))
 		return err
 	}
 	return cmd

@@ -9,9 +9,16 @@ type Finding struct {
 	Node     string   `json:"node,omitempty"`
 	Object   Object   `json:"object,omitzero"`
 	// Field is a dotted path, with list items by key or index: spec.containers[name=app].env.
-	Field   string `json:"field,omitempty"`
+	Field string `json:"field,omitempty"`
+	// Applied and Live are the field's two values, for drift. A Secret's are masked.
+	Applied string `json:"applied,omitempty"`
+	Live    string `json:"live,omitempty"`
+	// Before is the release on the way to the target before which it must be dealt with, if not at once.
+	Before  string `json:"before,omitempty"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
+	// Check is the name of the check that found it.
+	Check string `json:"check,omitempty"`
 	// Ignored marks a finding that --ignore matched. It counts toward no verdict.
 	Ignored bool `json:"ignored,omitempty"`
 }

@@ -15,15 +15,22 @@ const (
 // Report is what one command found. Checks and Findings are always present; a command fills the other sections
 // that concern it.
 type Report struct {
-	APIVersion string    `json:"apiVersion"`
-	Kind       string    `json:"kind"`
-	From       string    `json:"from,omitempty"`
-	To         string    `json:"to,omitempty"`
-	Verdict    Verdict   `json:"verdict"`
-	Checks     []Check   `json:"checks"`
-	Findings   []Finding `json:"findings"`
-	Nodes      []Node    `json:"nodes,omitempty"`
+	APIVersion string     `json:"apiVersion"`
+	Kind       string     `json:"kind"`
+	From       string     `json:"from,omitempty"`
+	To         string     `json:"to,omitempty"`
+	Verdict    Verdict    `json:"verdict"`
+	Checks     []Check    `json:"checks"`
+	Findings   []Finding  `json:"findings"`
+	Nodes      []Node     `json:"nodes,omitempty"`
+	Manifests  []Manifest `json:"manifests,omitempty"`
 }
+
+// The values of Check.Name.
+const (
+	NodesCheck     = "nodes"
+	ManifestsCheck = "manifests"
+)
 
 // Check says how far one family of rules could be evaluated.
 type Check struct {
@@ -61,6 +68,15 @@ const (
 	DrainBlocks    Drain = "blocks"
 	DrainUnknown   Drain = "unknown"
 )
+
+// Manifest is the change to one static pod.
+type Manifest struct {
+	Node      string `json:"node"`
+	Component string `json:"component"`
+	Changed   bool   `json:"changed"`
+	// Diff is unified text.
+	Diff string `json:"diff"`
+}
 
 // Sort puts the findings worst first and the nodes by name, so that equal reports print alike.
 func (r *Report) Sort() {

@@ -2,20 +2,20 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
-// The names in a report's checks section.
-const nodesCheck = "nodes"
-
 // Rules returns every rule, in the order of the manual.
 func Rules() []rule.Rule {
-	return slices.Concat(drain.Rules, []rule.Rule{rule.NotChecked})
+	return slices.Concat(drain.Rules, manifest.Rules, []rule.Rule{rule.NotChecked})
 }
 
 // RuleIDs returns the id of every rule.
@@ -33,6 +33,9 @@ type Run struct {
 	filter   Filter
 	report   report.Report
 	hidden   int
+	upgrade  release.Upgrade
+	// Remarks tell a person how the report came about.
+	Remarks []string
 }
 
 // NewRun starts an empty report.
@@ -49,6 +52,11 @@ func NewRun(snapshot *cluster.Snapshot, filter Filter) (*Run, error) {
 	return run, nil
 }
 
+// Remark adds to Remarks.
+func (r *Run) Remark(format string, args ...any) {
+	r.Remarks = append(r.Remarks, fmt.Sprintf(format, args...))
+}
+
 // Nodes adds the prediction of drains.
 func (r *Run) Nodes(scope drain.Scope) error {
 	result, err := drain.Check(r.snapshot, scope)
@@ -56,12 +64,12 @@ func (r *Run) Nodes(scope drain.Scope) error {
 		return err
 	}
 	if len(result.Nodes) == 0 && r.snapshot.Has(cluster.Nodes) {
-		r.report.Checks = append(r.report.Checks, report.Check{Name: nodesCheck, Status: report.NotApplicable, Reason: "the cluster has no nodes"})
+		r.report.Checks = append(r.report.Checks, report.Check{Name: report.NodesCheck, Status: report.NotApplicable, Reason: "the cluster has no nodes"})
 		return nil
 	}
 	r.filter.markIgnored(result.Findings)
 	r.report.Nodes = r.judgeNodes(result)
-	r.add(rule.Status(nodesCheck, result.Findings), result.Findings)
+	r.add(rule.Status(report.NodesCheck, result.Findings), result.Findings)
 	return nil
 }
 
@@ -81,7 +89,10 @@ func (r *Run) judgeNodes(result drain.Result) []report.Node {
 
 func (r *Run) add(status report.Check, findings []report.Finding) {
 	r.filter.markIgnored(findings)
-	shown := slices.DeleteFunc(findings, r.filter.hides)
+	for i := range findings {
+		findings[i].Check = status.Name
+	}
+	shown := slices.DeleteFunc(slices.Clone(findings), r.filter.hides)
 	r.hidden += len(findings) - len(shown)
 	r.report.Checks, r.report.Findings = append(r.report.Checks, status), append(r.report.Findings, shown...)
 }

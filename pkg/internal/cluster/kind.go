@@ -12,7 +12,7 @@ import (
 type Kind struct {
 	schema.GroupVersionKind
 	Resource string
-	// Namespace and Name narrow the set to one object, which takes far less permission than a list.
+	// Namespace and Name narrow the set, which takes far less permission than a list of all.
 	Namespace, Name string
 }
 
@@ -50,6 +50,7 @@ var (
 	ValidatingWebhooks     = newKind("admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations")
 	MutatingWebhooks       = newKind("admissionregistration.k8s.io", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations")
 
+	SystemPods    = Pods.only("kube-system", "")
 	KubeadmConfig = newKind("", "ConfigMap", "configmaps").only("kube-system", "kubeadm-config")
 )
 
@@ -61,7 +62,15 @@ func (k Kind) String() string {
 	if k.Name != "" {
 		return k.Resource + " " + k.Namespace + "/" + k.Name
 	}
+	if k.Namespace != "" {
+		return k.Resource + " in " + k.Namespace
+	}
 	return schema.GroupResource{Group: k.Group, Resource: k.Resource}.String()
+}
+
+// Holds reports whether an object of the kind's type is in the set.
+func (k Kind) Holds(namespace, name string) bool {
+	return (k.Namespace == "" || k.Namespace == namespace) && (k.Name == "" || k.Name == name)
 }
 
 // Object names one object of the kind.

@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 )
 
 // The control-plane components, by their component label.
@@ -39,6 +41,24 @@ func (s *Snapshot) IsControlPlane(node *corev1.Node) bool {
 	return HasRole(node, "control-plane", "master", "controlplane") || s.StaticPod(node.Name, APIServer) != nil
 }
 
+// ControlPlanes returns the names of the control-plane nodes, sorted. Their mirror pods show them even where
+// nodes could not be read.
+func (s *Snapshot) ControlPlanes() []string {
+	var names []string
+	for _, node := range s.Nodes.All() {
+		if s.IsControlPlane(node) {
+			names = append(names, node.Name)
+		}
+	}
+	for _, pod := range s.MirrorPods.All() {
+		if !s.Has(Nodes) && s.StaticPod(pod.Spec.NodeName, APIServer) != nil {
+			names = append(names, pod.Spec.NodeName)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // StaticPod returns the mirror pod of a control-plane component on a node, or nil.
 func (s *Snapshot) StaticPod(node, component string) *Pod {
 	for _, pod := range s.podsByNode[node] {
@@ -69,15 +89,19 @@ func (s *Snapshot) ComponentVersion(node, component string) *version.Version {
 	return tagged
 }
 
-// OldestAPIServer returns the lowest version among the API servers' mirror pods, or nil.
-func (s *Snapshot) OldestAPIServer() *version.Version {
-	var oldest *version.Version
+// APIServerVersions returns the releases that API servers are seen to run, oldest first.
+func (s *Snapshot) APIServerVersions() []*version.Version {
+	var versions []*version.Version
+	if s.Version != nil {
+		versions = append(versions, s.Version)
+	}
 	for _, pod := range s.MirrorPods.All() {
-		if running := s.ComponentVersion(pod.Spec.NodeName, APIServer); running != nil && (oldest == nil || running.LessThan(oldest)) {
-			oldest = running
+		if running := s.ComponentVersion(pod.Spec.NodeName, APIServer); running != nil {
+			versions = append(versions, running)
 		}
 	}
-	return oldest
+	slices.SortStableFunc(versions, release.Compare)
+	return slices.CompactFunc(versions, func(a, b *version.Version) bool { return release.Compare(a, b) == 0 })
 }
 
 func trimNode(node *corev1.Node) *corev1.Node {

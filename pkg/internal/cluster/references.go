@@ -32,7 +32,7 @@ func (s *Snapshot) dependsOn(kind Kind) bool {
 			return pod.Spec.ServiceAccountName != "" && pod.Spec.ServiceAccountName != "default"
 		})
 	case KubeadmConfig:
-		return slices.ContainsFunc(s.Nodes.All(), s.IsControlPlane)
+		return len(s.ControlPlanes()) > 0 || s.anyPod(func(pod *Pod) bool { return pod.Mirror() && pod.Labels["component"] == APIServer })
 	default:
 		return true
 	}

@@ -39,6 +39,20 @@ func ReadFile(path string) ([]byte, error) {
 	return text, nil
 }
 
+// ReadRaw returns a small file byte for byte.
+func ReadRaw(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if len(raw) > MaxSize {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	return raw, err
+}
+
 // ReadAll is ReadFile for an open stream.
 func ReadAll(r io.Reader) ([]byte, error) {
 	decoded, err := decode(r)

@@ -28,6 +28,7 @@ func (t *text) line(format string, args ...any) { fmt.Fprintf(t.out, format+"\n"
 func (t *text) report(result *report.Report) {
 	t.heading(result)
 	t.nodes(result)
+	t.manifests(result.Manifests)
 	t.findings(result.Findings)
 	t.footer(result)
 }

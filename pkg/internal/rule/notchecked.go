@@ -31,6 +31,15 @@ func Needs(rules []Rule) []cluster.Kind {
 	return kinds
 }
 
+// Needing returns the rules as all needing the same kinds.
+func Needing(rules []Rule, kinds ...cluster.Kind) []Rule {
+	rules = slices.Clone(rules)
+	for i := range rules {
+		rules[i].Needs = kinds
+	}
+	return rules
+}
+
 // Unread returns a finding for each kind that the rules need and the snapshot lacks.
 func Unread(snapshot *cluster.Snapshot, rules []Rule) []report.Finding {
 	var findings []report.Finding

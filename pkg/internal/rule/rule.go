@@ -58,6 +58,18 @@ func (d Draft) On(node string) Draft {
 	return d
 }
 
+// Before names the release on the way at which the finding bites.
+func (d Draft) Before(release string) Draft {
+	d.finding.Before = release
+	return d
+}
+
+// Values gives the applied and the live value of the field.
+func (d Draft) Values(applied, live string) Draft {
+	d.finding.Applied, d.finding.Live = applied, live
+	return d
+}
+
 // Fix completes the finding.
 func (d Draft) Fix(format string, args ...any) report.Finding {
 	d.finding.Fix = fmt.Sprintf(format, args...)

@@ -48,8 +48,8 @@ func (d Dump) Read(ctx context.Context, request Request) (*cluster.Snapshot, err
 		}
 	}
 	snapshot := collector.builder.Finish()
-	if snapshot.Version = d.Version; d.Version == nil {
-		snapshot.Version = snapshot.OldestAPIServer()
+	if snapshot.Version = d.Version; d.Version == nil && len(snapshot.APIServerVersions()) > 0 {
+		snapshot.Version = snapshot.APIServerVersions()[0]
 	}
 	return snapshot, nil
 }
@@ -113,7 +113,7 @@ func newCollector(request Request) *collector {
 
 func (c *collector) sawList(itemType schema.GroupVersionKind) {
 	for _, kind := range c.wanted[itemType.GroupKind()] {
-		c.seen[kind] = c.seen[kind] || kind.Name == ""
+		c.seen[kind] = c.seen[kind] || kind.Namespace == ""
 	}
 }
 
@@ -136,8 +136,8 @@ func (c *collector) add(object document.Object) error {
 	keep := false
 	for _, kind := range kinds {
 		// A neighbour shows that the namespace of a single wanted object was dumped.
-		c.seen[kind] = c.seen[kind] || kind.Name == "" || kind.Namespace == meta.GetNamespace()
-		keep = keep || kind.Name == "" || kind.Namespace == meta.GetNamespace() && kind.Name == meta.GetName()
+		c.seen[kind] = c.seen[kind] || kind.Namespace == "" || kind.Namespace == meta.GetNamespace()
+		keep = keep || kind.Holds(meta.GetNamespace(), meta.GetName())
 	}
 	if keep {
 		c.builder.Add(typed)

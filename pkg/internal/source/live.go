@@ -144,7 +144,7 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind) error {
 	if kind == cluster.Budgets && r.server.Minor() == oldestMinor {
 		served = schema.FromAPIVersionAndKind(cluster.BetaBudgets, kind.Kind)
 	}
-	request := call{path: path.Join(groupPath(served.GroupVersion()), kind.Resource), accept: acceptProtobuf}
+	request := call{path: resourcePath(served.GroupVersion(), kind.Namespace, kind.Resource, ""), accept: acceptProtobuf}
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
 		object := newObject(kind)
 		if err := item.decode(object.(protobufMessage)); err != nil {
@@ -158,7 +158,7 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind) error {
 
 func (r *reading) one(ctx context.Context, kind cluster.Kind) error {
 	object := newObject(kind)
-	err := getJSON(ctx, r.client, path.Join(groupPath(kind.GroupVersion()), "namespaces", kind.Namespace, kind.Resource, kind.Name), object)
+	err := getJSON(ctx, r.client, resourcePath(kind.GroupVersion(), kind.Namespace, kind.Resource, kind.Name), object)
 	if apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -176,4 +176,12 @@ func groupPath(group schema.GroupVersion) string {
 		return "/api/" + group.Version
 	}
 	return "/apis/" + group.String()
+}
+
+// resourcePath leads to one object, or without a name to a list. Without a namespace, that is of the whole cluster.
+func resourcePath(group schema.GroupVersion, namespace, resource, name string) string {
+	if namespace != "" {
+		resource = path.Join("namespaces", namespace, resource)
+	}
+	return path.Join(groupPath(group), resource, name)
 }
