@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/check"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/textdiff"
 )
 
 // sharedFlags are those of every command that checks a cluster.
@@ -36,6 +38,14 @@ func (f *sharedFlags) addConnectionFlags(root *cobra.Command) {
 	root.PersistentFlags().Lookup("namespace").Usage = "Report only on this namespace. A simulation still knows the whole cluster."
 	root.PersistentFlags().Lookup("request-timeout").Usage = "How long the server may stay silent before a request is given up, such as 10s or 2m. Zero means 30s."
 	f.source.completeConnectionFlags(root)
+}
+
+// namespace is the one to report on, or empty for all.
+func (f *sharedFlags) namespace() string {
+	if f.output.allNamespaces {
+		return "" // As in kubectl get.
+	}
+	return *f.source.kube.Namespace
 }
 
 func (f *sharedFlags) addCheckFlags(cmd *cobra.Command) {
@@ -109,6 +119,25 @@ func (f pathFlag) Type() string { return "path" }
 func (f pathFlag) Set(path string) error {
 	if *f.path = path; path == "" {
 		return errors.New("it needs a path")
+	}
+	return nil
+}
+
+// contextFlag is --context-lines.
+type contextFlag struct{ lines *int }
+
+func addContextFlag(cmd *cobra.Command, lines *int) {
+	*lines = textdiff.DefaultContext
+	cmd.Flags().Var(contextFlag{lines}, "context-lines", "How many unchanged lines to show around each change.")
+}
+
+func (f contextFlag) String() string { return strconv.Itoa(*f.lines) }
+
+func (f contextFlag) Type() string { return "int" }
+
+func (f contextFlag) Set(text string) (err error) {
+	if *f.lines, err = strconv.Atoi(text); err != nil || *f.lines < 0 {
+		return errors.New("it must be a number, and not negative")
 	}
 	return nil
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/kubeadm"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/textdiff"
 )
 
 // manifestFlags name the files that decide the control plane's manifests and are not in the cluster.
@@ -34,16 +33,10 @@ func (f *manifestFlags) addUpgradeFlags(cmd *cobra.Command) {
 	addPathFlag(cmd, &f.patches, "patches", "The folder that you pass to kubeadm's --patches.")
 }
 
-func (f *manifestFlags) addContextFlag(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.contextLines, "context-lines", textdiff.DefaultContext, "How many unchanged lines to show around each change.")
-}
-
 // options reads the files, so that a broken one is refused before the cluster is asked anything.
 func (f *manifestFlags) options() (manifest.Options, error) {
 	options := manifest.Options{Node: f.node, ContextLines: f.contextLines}
 	switch {
-	case f.contextLines < 0:
-		return options, fmt.Errorf("--context-lines cannot be negative, as %d is", f.contextLines)
 	case f.folder != "" && f.node == "":
 		return options, errors.New("--manifests needs --node, to say which node the files are from")
 	case f.folder != "":

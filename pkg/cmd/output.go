@@ -54,9 +54,6 @@ func (f *outputFlags) addFlags(cmd *cobra.Command) {
 
 func (f *outputFlags) filter(namespace string) (check.Filter, error) {
 	filter := check.Filter{Namespace: namespace}
-	if f.allNamespaces {
-		filter.Namespace = "" // As in kubectl get.
-	}
 	for _, text := range f.ignore {
 		pattern, err := ignore.Parse(text, check.RuleIDs())
 		if err != nil {

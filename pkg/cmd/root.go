@@ -11,7 +11,7 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // Kubeconfigs may name any of kubectl's providers.
 	"k8s.io/kubectl/pkg/util/templates"
 
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drift"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/source"
 )
@@ -30,7 +30,10 @@ func New(streams genericiooptions.IOStreams) *cobra.Command {
 			not run, and 3 if something could not be checked.`),
 		Example: templates.Examples(`
 			# Try it without a cluster
-			kubectl upgrade-check nodes --demo`),
+			kubectl upgrade-check --demo
+
+			# Go or no-go for 1.34, as a page for the change review
+			kubectl upgrade-check --to 1.34 -o html >review.html`),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true}, // kubectl's own script calls the plugin.
@@ -41,20 +44,40 @@ func New(streams genericiooptions.IOStreams) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		run, err := shared.start(cmd, source.Request{Kinds: drain.Needs})
-		if err != nil {
-			return err
-		}
-		if err := run.Nodes(drain.Scope{}); err != nil {
-			return err
-		}
-		return run.finish()
-	}
+	var flags upgradeFlags
+	root.RunE = func(cmd *cobra.Command, _ []string) error { return checkEverything(cmd, shared, &flags) }
 	shared.addConnectionFlags(root)
-	shared.addCheckFlags(root)
-	root.AddCommand(newNodesCommand(shared), newDiffCommand(shared), newExplainCommand(), newRBACCommand(), newVersionCommand())
+	flags.addFlags(root, shared)
+	root.AddCommand(newNodesCommand(shared), newDiffCommand(shared), newDriftCommand(shared), newAPIsCommand(shared), newPlanCommand(shared),
+		newExplainCommand(), newRBACCommand(), newVersionCommand())
 	return root
+}
+
+// checkEverything runs every check on one read of the cluster.
+func checkEverything(cmd *cobra.Command, shared *sharedFlags, flags *upgradeFlags) error {
+	var request source.Request
+	with, err := flags.prepare(&request, shared)
+	if err != nil {
+		return err
+	}
+	inspector := addDrift(&request, drift.Scope{Namespace: shared.namespace()})
+	run, err := shared.start(cmd, request)
+	if err != nil {
+		return err
+	}
+	if err = run.Aim(shared.target); err == nil {
+		_, err = run.Upgrade(with)
+	} else if shared.target.To == nil && len(shared.target.Via) == 0 {
+		err = run.WithoutTarget(flags.plan.Options, err)
+	}
+	if err == nil {
+		err = run.Drift(inspector, flags.contextLines)
+	}
+	if err != nil {
+		return err
+	}
+	run.view = printer.SummaryView
+	return run.finish()
 }
 
 // exitStatus is returned by a command that has printed its report, and has nothing more to say.

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,6 +62,17 @@ func (f *sourceFlags) open(cmd *cobra.Command) (source.Source, error) {
 		chunkSize = &f.chunkSize
 	}
 	return source.NewLive(config, chunkSize)
+}
+
+func (f *sourceFlags) offline() bool { return f.demo || f.snapshot != "" }
+
+// defaultNamespace is where kubectl apply would put a manifest that names none.
+func (f *sourceFlags) defaultNamespace() string {
+	namespace := *f.kube.Namespace
+	if !f.offline() {
+		namespace, _, _ = f.kube.ToRawKubeConfigLoader().Namespace() // Opening the cluster reports a broken kubeconfig.
+	}
+	return cmp.Or(namespace, "default")
 }
 
 func (f *sourceFlags) openDump() (source.Source, error) {

@@ -13,6 +13,9 @@ type Finding struct {
 	// Applied and Live are the field's two values, for drift. A Secret's are masked.
 	Applied string `json:"applied,omitempty"`
 	Live    string `json:"live,omitempty"`
+	// File and Line are set for one of the user's own manifests.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 	// Before is the release on the way to the target before which it must be dealt with, if not at once.
 	Before  string `json:"before,omitempty"`
 	Message string `json:"message"`
@@ -45,7 +48,8 @@ func (o Object) String() string {
 
 // Compare orders objects by namespace, kind and name.
 func (o Object) Compare(other Object) int {
-	return cmp.Or(cmp.Compare(o.Namespace, other.Namespace), cmp.Compare(o.Kind, other.Kind), cmp.Compare(o.Name, other.Name))
+	return cmp.Or(cmp.Compare(o.Namespace, other.Namespace), cmp.Compare(o.Kind, other.Kind), cmp.Compare(o.Name, other.Name),
+		cmp.Compare(o.APIVersion, other.APIVersion))
 }
 
 // Severity is how much a finding matters.

@@ -15,21 +15,30 @@ const (
 // Report is what one command found. Checks and Findings are always present; a command fills the other sections
 // that concern it.
 type Report struct {
-	APIVersion string     `json:"apiVersion"`
-	Kind       string     `json:"kind"`
-	From       string     `json:"from,omitempty"`
-	To         string     `json:"to,omitempty"`
-	Verdict    Verdict    `json:"verdict"`
-	Checks     []Check    `json:"checks"`
-	Findings   []Finding  `json:"findings"`
-	Nodes      []Node     `json:"nodes,omitempty"`
-	Manifests  []Manifest `json:"manifests,omitempty"`
+	APIVersion string       `json:"apiVersion"`
+	Kind       string       `json:"kind"`
+	From       string       `json:"from,omitempty"`
+	To         string       `json:"to,omitempty"`
+	Verdict    Verdict      `json:"verdict"`
+	Checks     []Check      `json:"checks"`
+	Findings   []Finding    `json:"findings"`
+	Nodes      []Node       `json:"nodes,omitempty"`
+	Manifests  []Manifest   `json:"manifests,omitempty"`
+	Objects    []ObjectDiff `json:"objects,omitempty"`
+	Hops       []Hop        `json:"hops,omitempty"`
 }
 
 // The values of Check.Name.
 const (
 	NodesCheck     = "nodes"
 	ManifestsCheck = "manifests"
+	DriftCheck     = "drift"
+	FilesCheck     = "files"
+	APIsCheck      = "apis"
+	PlanCheck      = "plan"
+	BackupCheck    = "backup"
+	VersionsCheck  = "versions"
+	WorkloadsCheck = "workloads"
 )
 
 // Check says how far one family of rules could be evaluated.
@@ -78,6 +87,17 @@ type Manifest struct {
 	Diff string `json:"diff"`
 }
 
+// ObjectDiff compares an object with a manifest or a record of it.
+type ObjectDiff struct {
+	Object Object `json:"object"`
+	// Rule is set if the diff is cut down to the fields of that rule's findings.
+	Rule string `json:"rule,omitempty"`
+	// New is set for a manifest whose object does not exist yet.
+	New bool `json:"new,omitempty"`
+	// Diff is unified text, and empty if nothing differs.
+	Diff string `json:"diff"`
+}
+
 // Sort puts the findings worst first and the nodes by name, so that equal reports print alike.
 func (r *Report) Sort() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
@@ -87,5 +107,6 @@ func (r *Report) Sort() {
 		return cmp.Or(a.Object.Compare(b.Object), cmp.Compare(a.Node, b.Node),
 			cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
+	slices.SortStableFunc(r.Objects, func(a, b ObjectDiff) int { return cmp.Or(a.Object.Compare(b.Object), cmp.Compare(a.Rule, b.Rule)) })
 	slices.SortFunc(r.Nodes, func(a, b Node) int { return cmp.Compare(a.Name, b.Name) })
 }

@@ -7,15 +7,18 @@ import (
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drift"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/plan"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/removal"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
 // Rules returns every rule, in the order of the manual.
 func Rules() []rule.Rule {
-	return slices.Concat(drain.Rules, manifest.Rules, []rule.Rule{rule.NotChecked})
+	return slices.Concat(drain.Rules, manifest.Rules, drift.Rules, removal.Rules, plan.Rules, []rule.Rule{rule.NotChecked})
 }
 
 // RuleIDs returns the id of every rule.
@@ -59,18 +62,23 @@ func (r *Run) Remark(format string, args ...any) {
 
 // Nodes adds the prediction of drains.
 func (r *Run) Nodes(scope drain.Scope) error {
+	_, err := r.nodes(scope)
+	return err
+}
+
+func (r *Run) nodes(scope drain.Scope) (drain.Result, error) {
 	result, err := drain.Check(r.snapshot, scope)
 	if err != nil {
-		return err
+		return result, err
 	}
 	if len(result.Nodes) == 0 && r.snapshot.Has(cluster.Nodes) {
 		r.report.Checks = append(r.report.Checks, report.Check{Name: report.NodesCheck, Status: report.NotApplicable, Reason: "the cluster has no nodes"})
-		return nil
+		return result, nil
 	}
 	r.filter.markIgnored(result.Findings)
 	r.report.Nodes = r.judgeNodes(result)
 	r.add(rule.Status(report.NodesCheck, result.Findings), result.Findings)
-	return nil
+	return result, nil
 }
 
 // judgeNodes gives each node its verdict. That takes in every namespace, whichever is reported: a drain does.

@@ -59,3 +59,16 @@ func (r *Run) Aim(target Target) error {
 	r.upgrade, r.report.From, r.report.To = upgrade, upgrade.From.String(), upgrade.Target().String()
 	return nil
 }
+
+// AimWithoutCluster takes in every release up to the target, for files that may be meant for any.
+func (r *Run) AimWithoutCluster(target Target) (err error) {
+	known := release.Recorded()
+	if target.To == nil {
+		target.To = known[len(known)-1]
+		r.Remark("The target is the newest release that this build knows. --to chooses another.")
+	}
+	if r.upgrade, err = release.NewUpgrade(known[0].WithPatch(0), target.To); err == nil {
+		r.report.To = r.upgrade.Target().String()
+	}
+	return err
+}

@@ -15,6 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
 )
 
 // Builder collects objects into a Snapshot. It is safe for concurrent use.
@@ -37,6 +39,10 @@ func NewBuilder() *Builder {
 
 // Add trims an object and keeps it. The caller must not use it afterwards.
 func (b *Builder) Add(object runtime.Object) {
+	if deployed := helmRecord(object); deployed != nil {
+		b.addHelmRelease(deployed)
+		return
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	s := b.snapshot
@@ -67,6 +73,16 @@ func (b *Builder) Add(object runtime.Object) {
 		b.addValidatingWebhooks(o)
 	case *admissionv1.MutatingWebhookConfiguration:
 		b.addMutatingWebhooks(o)
+	case *batchv1.CronJob:
+		template := &o.Spec.JobTemplate.Spec.Template
+		s.CronJobs.put(o.Namespace, o.Name, &CronJob{o.Namespace, o.Name, o.Spec.Schedule, b.template(&template.ObjectMeta, &template.Spec)})
+	case *APIService:
+		store(&s.APIServices, &o.ObjectMeta, o)
+	case *corev1.Event:
+		if o.Reason == cgroupV1Reason {
+			s.CgroupV1.put("", o.InvolvedObject.Name, &struct{}{})
+		}
+	case *corev1.Secret: // None is kept.
 	case *corev1.Namespace:
 		store(&s.Namespaces, &o.ObjectMeta, o)
 	case *corev1.PersistentVolumeClaim:
@@ -89,6 +105,26 @@ func (b *Builder) Add(object runtime.Object) {
 		store(&s.RuntimeClasses, &o.ObjectMeta, o)
 	default:
 		panic(fmt.Sprintf("a Snapshot has no place for a %T", object))
+	}
+}
+
+func helmRecord(object runtime.Object) *helm.Release {
+	if secret, is := object.(*corev1.Secret); is && helm.IsDeployed(&secret.ObjectMeta) {
+		return helm.Decode(&secret.ObjectMeta, secret.Data[helm.RecordKey])
+	}
+	if configMap, is := object.(*corev1.ConfigMap); is && helm.IsDeployed(&configMap.ObjectMeta) {
+		return helm.Decode(&configMap.ObjectMeta, []byte(configMap.Data[helm.RecordKey]))
+	}
+	return nil
+}
+
+// addHelmRelease keeps the newest: an interrupted upgrade can leave two revisions marked as deployed.
+func (b *Builder) addHelmRelease(deployed *helm.Release) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	releases := &b.snapshot.HelmReleases
+	if known := releases.Get(deployed.Namespace, deployed.Name); known == nil || known.Revision <= deployed.Revision {
+		releases.put(deployed.Namespace, deployed.Name, deployed)
 	}
 }
 
@@ -117,7 +153,7 @@ func (b *Builder) Finish() *Snapshot {
 	for _, table := range []interface{ index() }{
 		&s.Nodes, &s.Namespaces, &s.Pods, &s.Budgets, &s.Services, &s.ServiceAccounts, &s.Claims, &s.Volumes,
 		&s.StorageClasses, &s.CSINodes, &s.PriorityClasses, &s.RuntimeClasses, &s.Quotas, &s.LimitRanges,
-		&s.ConfigMaps, &s.MirrorPods, &b.webhooks,
+		&s.ConfigMaps, &s.MirrorPods, &b.webhooks, &s.CronJobs, &s.APIServices, &s.HelmReleases, &s.CgroupV1,
 	} {
 		table.index()
 	}

@@ -3,7 +3,10 @@ package cluster
 import (
 	"cmp"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
@@ -14,6 +17,8 @@ type Kind struct {
 	Resource string
 	// Namespace and Name narrow the set, which takes far less permission than a list of all.
 	Namespace, Name string
+	// Labels and Fields are selectors that narrow it too.
+	Labels, Fields string
 }
 
 func newKind(group, name, resource string) Kind {
@@ -22,6 +27,11 @@ func newKind(group, name, resource string) Kind {
 
 func (k Kind) only(namespace, name string) Kind {
 	k.Namespace, k.Name = namespace, name
+	return k
+}
+
+func (k Kind) where(labels, fields string) Kind {
+	k.Labels, k.Fields = labels, fields
 	return k
 }
 
@@ -50,9 +60,22 @@ var (
 	ValidatingWebhooks     = newKind("admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations")
 	MutatingWebhooks       = newKind("admissionregistration.k8s.io", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations")
 
+	CronJobs    = newKind("batch", "CronJob", "cronjobs")
+	APIServices = newKind("apiregistration.k8s.io", "APIService", "apiservices")
+
+	HelmSecrets    = newKind("", "Secret", "secrets").where(helm.DeployedSelector, "")
+	HelmConfigMaps = configMaps.where(helm.DeployedSelector, "")
+	// CgroupEvents are those in which a kubelet, from 1.31, says at its start that it runs on cgroup v1.
+	CgroupEvents    = newKind("", "Event", "events").only("default", "").where("", "reason="+cgroupV1Reason)
+	KubeProxyConfig = configMaps.only("kube-system", "kube-proxy")
+	KubeletConfig   = configMaps.only("kube-system", "kubelet-config")
+	configMaps      = newKind("", "ConfigMap", "configmaps")
+
 	SystemPods    = Pods.only("kube-system", "")
-	KubeadmConfig = newKind("", "ConfigMap", "configmaps").only("kube-system", "kubeadm-config")
+	KubeadmConfig = configMaps.only("kube-system", "kubeadm-config")
 )
+
+const cgroupV1Reason = "CgroupV1"
 
 // WorkloadKinds are the controllers whose behaviour is known.
 var WorkloadKinds = []Kind{Deployments, ReplicaSets, ReplicationControllers, StatefulSets, DaemonSets, Jobs}
@@ -62,15 +85,21 @@ func (k Kind) String() string {
 	if k.Name != "" {
 		return k.Resource + " " + k.Namespace + "/" + k.Name
 	}
+	if k.Labels != "" {
+		return k.Resource + " labelled " + k.Labels
+	}
 	if k.Namespace != "" {
 		return k.Resource + " in " + k.Namespace
 	}
 	return schema.GroupResource{Group: k.Group, Resource: k.Resource}.String()
 }
 
-// Holds reports whether an object of the kind's type is in the set.
-func (k Kind) Holds(namespace, name string) bool {
-	return (k.Namespace == "" || k.Namespace == namespace) && (k.Name == "" || k.Name == name)
+// IsWhole reports whether the set is all objects of its type.
+func (k Kind) IsWhole() bool { return k.Namespace == "" && k.Labels == "" && k.Fields == "" }
+
+// Holds reports whether an object of the kind's type is in the set, as far as its metadata shows.
+func (k Kind) Holds(meta *metav1.ObjectMeta) bool {
+	return (k.Namespace == "" || k.Namespace == meta.Namespace) && (k.Name == "" || k.Name == meta.Name) && (k.Labels == "" || helm.IsDeployed(meta))
 }
 
 // Object names one object of the kind.

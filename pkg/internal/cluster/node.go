@@ -62,9 +62,34 @@ func (s *Snapshot) ControlPlanes() []string {
 // StaticPod returns the mirror pod of a control-plane component on a node, or nil.
 func (s *Snapshot) StaticPod(node, component string) *Pod {
 	for _, pod := range s.podsByNode[node] {
-		if pod.Mirror() && (pod.Labels["component"] == component || pod.Labels["k8s-app"] == component || pod.Name == component+"-"+node) {
+		if pod.Mirror() && len(pod.Spec.Containers) > 0 && (pod.Labels["component"] == component || pod.Labels["k8s-app"] == component || pod.Name == component+"-"+node) {
 			return pod
 		}
+	}
+	return nil
+}
+
+// KubeletVersion returns nil if the node reports none.
+func KubeletVersion(node *corev1.Node) *version.Version {
+	if parsed, err := version.Parse(node.Status.NodeInfo.KubeletVersion); err == nil {
+		return parsed
+	}
+	return nil
+}
+
+// KubeProxy returns its DaemonSet and the release that its image tag names, or nil.
+func (s *Snapshot) KubeProxy() (*Workload, *version.Version) {
+	proxy := s.Workloads(DaemonSets).Get("kube-system", "kube-proxy")
+	if proxy == nil || len(proxy.Template.Spec.Containers) == 0 {
+		return nil, nil
+	}
+	return proxy, ImageVersion(proxy.Template.Spec.Containers[0].Image)
+}
+
+// ImageVersion returns the release that an image's tag names, or nil.
+func ImageVersion(image string) *version.Version {
+	if tagged, err := version.ParseSemantic(strings.ReplaceAll(ImageTag(image), "_", "+")); err == nil {
+		return tagged
 	}
 	return nil
 }
@@ -79,14 +104,10 @@ func ImageTag(image string) string {
 // ComponentVersion returns the release that a component's image tag names on a node, or nil.
 func (s *Snapshot) ComponentVersion(node, component string) *version.Version {
 	pod := s.StaticPod(node, component)
-	if pod == nil || len(pod.Spec.Containers) == 0 {
+	if pod == nil {
 		return nil
 	}
-	tagged, err := version.ParseSemantic(strings.ReplaceAll(ImageTag(pod.Spec.Containers[0].Image), "_", "+"))
-	if err != nil {
-		return nil
-	}
-	return tagged
+	return ImageVersion(pod.Spec.Containers[0].Image)
 }
 
 // APIServerVersions returns the releases that API servers are seen to run, oldest first.
@@ -95,9 +116,9 @@ func (s *Snapshot) APIServerVersions() []*version.Version {
 	if s.Version != nil {
 		versions = append(versions, s.Version)
 	}
-	for _, pod := range s.MirrorPods.All() {
-		if running := s.ComponentVersion(pod.Spec.NodeName, APIServer); running != nil {
-			versions = append(versions, running)
+	for _, running := range s.ControlPlane() {
+		if running.Component == APIServer {
+			versions = append(versions, running.Version)
 		}
 	}
 	slices.SortStableFunc(versions, release.Compare)

@@ -70,7 +70,7 @@ func (p *Pod) Workload() report.Object {
 }
 
 func (b *Builder) addPod(pod *corev1.Pod) {
-	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror {
+	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror && len(pod.Spec.Containers) > 0 {
 		whole := pod.DeepCopy()
 		whole.ManagedFields = nil
 		b.snapshot.MirrorPods.put(pod.Namespace, pod.Name, whole)

@@ -11,14 +11,15 @@ import (
 type Service struct {
 	Namespace, Name string
 	// Selector is nil where the backends are not pods that the Service selects.
-	Selector labels.Selector
+	Selector    labels.Selector
+	ExternalIPs []string
 }
 
 // Object names the Service.
 func (s *Service) Object() report.Object { return Services.Object(s.Namespace, s.Name) }
 
 func (b *Builder) addService(service *corev1.Service) {
-	trimmed := &Service{Namespace: b.shared.text(service.Namespace), Name: service.Name}
+	trimmed := &Service{Namespace: b.shared.text(service.Namespace), Name: service.Name, ExternalIPs: service.Spec.ExternalIPs}
 	if len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName {
 		trimmed.Selector = labels.SelectorFromSet(service.Spec.Selector)
 	}

@@ -12,6 +12,8 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
 )
 
 // Snapshot is the state of a cluster.
@@ -19,7 +21,8 @@ type Snapshot struct {
 	// Version is the API server's, or nil where a dump does not show it.
 	Version *version.Version
 	// Host is the name or address at which the API server was reached, if it was.
-	Host string
+	Host   string
+	Server Server
 
 	Nodes           Table[corev1.Node]
 	Namespaces      Table[corev1.Namespace]
@@ -38,8 +41,14 @@ type Snapshot struct {
 	// ConfigMaps holds only those that have a Kind of their own.
 	ConfigMaps Table[corev1.ConfigMap]
 	// MirrorPods are kept whole, beside their trimmed entry in Pods.
-	MirrorPods Table[corev1.Pod]
-	Webhooks   []*Webhook
+	MirrorPods  Table[corev1.Pod]
+	Webhooks    []*Webhook
+	CronJobs    Table[CronJob]
+	APIServices Table[APIService]
+	// HelmReleases holds the newest deployed revision of each release.
+	HelmReleases Table[helm.Release]
+	// CgroupV1 holds the nodes that were seen to say that they run on cgroup v1.
+	CgroupV1 Table[struct{}]
 
 	workloads  map[Kind]*Table[Workload]
 	podsByNode map[string][]*Pod
@@ -49,7 +58,10 @@ type Snapshot struct {
 }
 
 // Gap says why a kind could not be read, and what would let it be.
-type Gap struct{ Reason, Fix string }
+type Gap struct {
+	Reason string `json:"reason"`
+	Fix    string `json:"fix"`
+}
 
 // Gap reports whether the kind is unread, and why.
 func (s *Snapshot) Gap(kind Kind) (Gap, bool) {

@@ -50,6 +50,12 @@ type Job struct {
 	Failed, Succeeded    int32
 }
 
+// CronJob is a trimmed CronJob.
+type CronJob struct {
+	Namespace, Name, Schedule string
+	Template
+}
+
 // Object names the workload.
 func (w *Workload) Object() report.Object { return w.Kind.Object(w.Namespace, w.Name) }
 

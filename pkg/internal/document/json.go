@@ -12,6 +12,7 @@ import (
 
 func (w *walker) walkJSON() error {
 	decoder := jsontext.NewDecoder(w.input, lenient)
+	w.line = func() int { return w.input.newlines + 1 - bytes.Count(decoder.UnreadBuffer(), []byte("\n")) }
 	for {
 		var err error
 		if decoder.PeekKind() != 0 {

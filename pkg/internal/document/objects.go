@@ -17,6 +17,8 @@ type Object struct {
 	APIVersion, Kind string
 	// JSON is valid only until the visitor returns.
 	JSON []byte
+	// Line is where it is in the file: the start of its YAML document, or near the end of its JSON.
+	Line int
 }
 
 // GroupVersionKind is the object's type.
@@ -77,7 +79,8 @@ type walker struct {
 	untyped [][]byte
 	// streamed says that the document's items have been visited already.
 	streamed bool
-	scratch  jsontext.Decoder
+	// line gives the place of the object being visited.
+	line func() int
 }
 
 func (w *walker) walk() error {
@@ -113,12 +116,12 @@ func Unmarshal[T any](data []byte, into T) error {
 // item visits a member of a list.
 func (w *walker) item(data []byte) error {
 	w.input.sinceObject = 0
-	object, err := w.typeOf(data)
+	object, err := Identify(data)
 	switch {
 	case err != nil:
-		return err
+		return errors.New("not a Kubernetes object: expected a mapping with apiVersion and kind")
 	case strings.HasSuffix(object.Kind, "List") && hasItems(data):
-		nested := &walker{visitor: w.visitor, input: w.input}
+		nested := &walker{visitor: w.visitor, input: w.input, line: w.line}
 		return nested.document(jsontext.NewDecoder(bytes.NewBuffer(data), lenient))
 	case object.Kind == "" && w.list.Kind == "":
 		w.untyped = append(w.untyped, bytes.Clone(data))
@@ -143,29 +146,8 @@ func (w *walker) visit(object Object) error {
 	if tooDeep(object.JSON) {
 		return fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 	}
+	object.Line = w.line()
 	return w.visitor.Object(object)
-}
-
-// typeOf reads no further into an object than its apiVersion and kind.
-func (w *walker) typeOf(data []byte) (Object, error) {
-	object, decoder := Object{JSON: data}, &w.scratch
-	decoder.Reset(bytes.NewBuffer(data), lenient)
-	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
-		return object, errors.New("not a Kubernetes object: expected a mapping with apiVersion and kind")
-	}
-	for (object.APIVersion == "" || object.Kind == "") && decoder.PeekKind() == '"' {
-		name, err := decoder.ReadToken()
-		if err != nil {
-			return object, err
-		}
-		member := name.String()
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return object, err
-		}
-		object.note(member, value)
-	}
-	return object, nil
 }
 
 func (o *Object) note(member string, value jsontext.Value) {

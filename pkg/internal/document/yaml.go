@@ -91,7 +91,7 @@ func (w *walker) flushItems(d *yamlDocument) error {
 		return err
 	}
 	d.firstLine += bytes.Count(batch, []byte("\n"))
-	d.text = d.text[:d.itemsAt]
+	d.text, w.line = d.text[:d.itemsAt], func() int { return batchLine }
 	return atLine(batchLine, w.items(jsontext.NewDecoder(bytes.NewBuffer(converted), lenient)))
 }
 
@@ -100,6 +100,7 @@ func (w *walker) finishYAML(d *yamlDocument) error {
 	if err != nil || string(converted) == "null" || string(converted) == "{}" {
 		return err
 	}
+	w.line = func() int { return d.firstLine }
 	return atLine(d.firstLine, w.document(jsontext.NewDecoder(bytes.NewBuffer(converted), lenient)))
 }
 

@@ -53,14 +53,19 @@ type drain struct {
 	exposed map[*cluster.Workload]bool
 }
 
-// Predict says what draining the nodes at once would do, and leaves the simulator as it was.
-func (s *Simulator) Predict(names []string) Result {
+func (s *Simulator) newDrain(names []string) *drain {
 	d := &drain{Simulator: s, drained: map[string]bool{}}
 	for _, name := range names {
 		d.nodes, d.drained[name] = append(d.nodes, s.state.Node(name)), true
 		d.pods = append(d.pods, s.podsToEvict(name)...)
 	}
 	d.exposed = d.concentrated()
+	return d
+}
+
+// Predict says what draining the nodes at once would do, and leaves the simulator as it was.
+func (s *Simulator) Predict(names []string) Result {
+	d := s.newDrain(names)
 	var standing findings
 	for _, check := range []func(*drain, *findings){
 		checkEtcd, checkControlPlane, checkEndpoint, checkRoleNodes, checkWorkers, checkDaemons,

@@ -48,12 +48,15 @@ func Lookup[T Object | List | string | float64 | bool](root Value, names ...stri
 	return typed
 }
 
+// Selects reports whether a list item has the step's keys.
+func (s Step) Selects(item Value) bool {
+	object, _ := item.(Object)
+	return !slices.ContainsFunc(s.Keys, func(key Key) bool { return Text(object[key.Name]) != key.Value })
+}
+
 func (s Step) find(list List) int {
 	if len(s.Keys) > 0 {
-		return slices.IndexFunc(list, func(item Value) bool {
-			object, _ := item.(Object)
-			return !slices.ContainsFunc(s.Keys, func(key Key) bool { return Text(object[key.Name]) != key.Value })
-		})
+		return slices.IndexFunc(list, s.Selects)
 	}
 	if s.Index < len(list) {
 		return s.Index

@@ -12,7 +12,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
@@ -139,7 +138,7 @@ func nodeOf(snapshot *cluster.Snapshot, name string, files []File, fallback *rel
 		}
 	}
 	for _, component := range kubeadm.Components {
-		if pod := snapshot.StaticPod(name, component); files == nil && pod != nil && len(pod.Spec.Containers) > 0 {
+		if pod := snapshot.StaticPod(name, component); files == nil && pod != nil {
 			n.statics[component] = &static{component: component, pod: unmirror(snapshot.MirrorPods.Get(pod.Namespace, pod.Name), pullsAlways(snapshot))}
 		}
 	}
@@ -149,7 +148,7 @@ func nodeOf(snapshot *cluster.Snapshot, name string, files []File, fallback *rel
 
 func (n *node) releaseOf(component string, fallback *release.Release) *release.Release {
 	if current := n.statics[component]; current != nil && component != cluster.Etcd {
-		if tagged, err := version.ParseSemantic(strings.ReplaceAll(current.tag(), "_", "+")); err == nil && release.Known(tagged) {
+		if tagged := cluster.ImageVersion(container(current.pod, component).Image); tagged != nil && release.Known(tagged) {
 			found, _ := release.For(tagged) // It is known.
 			return found
 		}
@@ -160,7 +159,7 @@ func (n *node) releaseOf(component string, fallback *release.Release) *release.R
 // pullsAlways reports whether admission overwrites the pull policy of every pod, mirror pods included.
 func pullsAlways(snapshot *cluster.Snapshot) bool {
 	return slices.ContainsFunc(snapshot.MirrorPods.All(), func(pod *corev1.Pod) bool {
-		return len(pod.Spec.Containers) > 0 && slices.Contains(flagsOf(container(pod, cluster.APIServer)).items("enable-admission-plugins"), "AlwaysPullImages")
+		return slices.Contains(flagsOf(container(pod, cluster.APIServer)).items("enable-admission-plugins"), "AlwaysPullImages")
 	})
 }
 

@@ -17,6 +17,11 @@ import (
 
 const endpointAnnotation = "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint"
 
+// MadeByKubeadm reports whether some API server has kubeadm's annotation.
+func MadeByKubeadm(snapshot *cluster.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.MirrorPods.All(), func(pod *corev1.Pod) bool { return pod.Annotations[endpointAnnotation] != "" })
+}
+
 // host works out from a node's pods what kubeadm will find there, and says what it had to assume.
 func (n *node) host(config *kubeadm.Config, target *release.Release) (host kubeadm.Host, assumed []string) {
 	server := n.statics[cluster.APIServer].pod

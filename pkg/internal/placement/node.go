@@ -54,6 +54,11 @@ func (s *State) Cordon(node *Node) {
 	s.undo = append(s.undo, func() { node.cordoned, s.cordoned = false, s.cordoned[:len(s.cordoned)-1] })
 }
 
+// Uncordon ends a Cordon. It cannot be taken back, so Keep must follow.
+func (s *State) Uncordon(node *Node) {
+	node.cordoned, s.cordoned = false, slices.DeleteFunc(s.cordoned, func(other *Node) bool { return other == node })
+}
+
 // AddCopy adds a healthy node like the original, empty but for the pods that run on every such node.
 func (s *State) AddCopy(original *Node, name string) {
 	object := &corev1.Node{Status: corev1.NodeStatus{Allocatable: original.Status.Allocatable}}

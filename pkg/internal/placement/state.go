@@ -108,6 +108,9 @@ func (s *State) Fork() (revert func()) {
 	}
 }
 
+// Keep makes every change so far final.
+func (s *State) Keep() { s.undo = nil }
+
 // Add makes a new pod known, without a node.
 func (s *State) Add(object *cluster.Pod) *Pod {
 	pod := s.index(object)

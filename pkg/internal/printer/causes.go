@@ -15,6 +15,18 @@ type cause struct {
 	nodes []string
 }
 
+// Subject gives the object, and all of its nodes or a few.
+func (c *cause) Subject(all bool) string {
+	subject, limit := c.Object.String(), 5
+	if all {
+		limit = len(c.nodes)
+	}
+	if len(c.nodes) > 0 {
+		subject += " on " + prose.Few(c.nodes, limit)
+	}
+	return strings.TrimSpace(subject)
+}
+
 // causesOf merges sorted findings. Unless exact, it also merges those that differ only in their figures.
 func causesOf(findings []report.Finding, exact bool) []*cause {
 	var causes []*cause
@@ -23,7 +35,7 @@ func causesOf(findings []report.Finding, exact bool) []*cause {
 		if finding.Ignored {
 			continue
 		}
-		key := report.Finding{Rule: finding.Rule, Severity: finding.Severity, Object: finding.Object, Field: finding.Field}
+		key := report.Finding{Rule: finding.Rule, Severity: finding.Severity, Object: finding.Object, Field: finding.Field, Before: finding.Before}
 		if finding.Object.Kind == "Node" && finding.Object.Name == finding.Node {
 			key.Object, finding.Object = report.Object{}, report.Object{}
 		}
@@ -77,4 +89,18 @@ func tally(causes []*cause) string {
 		return "no findings"
 	}
 	return strings.Join(parts, ", ")
+}
+
+// tallyWithIgnored gives "2 blockers; 1 ignored".
+func tallyWithIgnored(findings []report.Finding) string {
+	summary, ignored := tally(causesOf(findings, false)), 0
+	for _, finding := range findings {
+		if finding.Ignored {
+			ignored++
+		}
+	}
+	if ignored > 0 {
+		summary += fmt.Sprintf("; %d ignored", ignored)
+	}
+	return summary
 }

@@ -42,7 +42,7 @@ func sharedDiffs(manifests []report.Manifest) []*sharedDiff {
 
 // Title gives "etcd on cp-1 and cp-2".
 func (d *sharedDiff) Title() string {
-	title := d.Component + " on " + prose.List(d.Nodes)
+	title := strings.TrimSuffix(d.Component+" on "+prose.List(d.Nodes), " on ")
 	if !d.Changed {
 		title += ": no change"
 	}
@@ -53,6 +53,65 @@ func (t *text) manifests(manifests []report.Manifest) {
 	for _, shared := range sharedDiffs(manifests) {
 		t.line("\n%s", t.bold(Plain(shared.Title())))
 		t.diff(shared.Diff)
+	}
+}
+
+// fewDiffs is how many diffs of findings the default output has at most.
+const fewDiffs = 10
+
+// objectDiffs leaves out those whose findings are all ignored, and unless all are wanted, those of mere notes.
+func objectDiffs(result *report.Report, all bool) []report.ObjectDiff {
+	shown := map[report.ObjectDiff]bool{}
+	for _, finding := range result.Findings {
+		if !finding.Ignored && (all || finding.Severity != report.Note) {
+			shown[report.ObjectDiff{Object: finding.Object, Rule: finding.Rule}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(result.Objects), func(diff report.ObjectDiff) bool {
+		return diff.Rule != "" && !shown[report.ObjectDiff{Object: diff.Object, Rule: diff.Rule}]
+	})
+}
+
+func diffTitle(diff report.ObjectDiff) string {
+	switch {
+	case diff.New:
+		return diff.Object.String() + ": new"
+	case diff.Diff == "":
+		return diff.Object.String() + ": no change"
+	default:
+		return diff.Object.String()
+	}
+}
+
+// titledDiff is a diff of either sort, for the formats that show them all.
+type titledDiff struct{ Title, Text string }
+
+func titledDiffs(result *report.Report) []titledDiff {
+	var diffs []titledDiff
+	for _, shared := range sharedDiffs(result.Manifests) {
+		diffs = append(diffs, titledDiff{shared.Title(), shared.Diff})
+	}
+	for _, diff := range objectDiffs(result, true) {
+		diffs = append(diffs, titledDiff{diffTitle(diff), diff.Diff})
+	}
+	return diffs
+}
+
+func (t *text) objects(result *report.Report) {
+	unchanged, diffs := 0, objectDiffs(result, t.wide)
+	for i, diff := range diffs {
+		if !t.wide && diff.Rule != "" && i == fewDiffs {
+			t.line("\n%s", t.faint(prose.Count(len(diffs)-i, "more diff")+": -o wide shows them all"))
+			break
+		} else if !t.wide && diff.Diff == "" {
+			unchanged++
+			continue
+		}
+		t.line("\n%s", t.bold(Plain(diffTitle(diff))))
+		t.diff(diff.Diff)
+	}
+	if unchanged > 0 {
+		t.line("\n%s", t.faint("No change to "+prose.Count(unchanged, "object")+"."))
 	}
 }
 

@@ -33,7 +33,7 @@ func (t *text) nodes(result *report.Report) {
 	for _, node := range nodes {
 		rows = append(rows, []string{node.Name, string(node.Verdict), string(node.Drain), t.stranded(node), t.causeList(slices.Concat(rules[node.Name], rules[""]))})
 	}
-	lines := table(rows)
+	lines := Table(rows)
 	t.line("\n%s", t.faint(lines[0]))
 	for i, node := range nodes {
 		name, rest, _ := strings.Cut(lines[i+1], "  "+string(node.Verdict))
@@ -51,6 +51,10 @@ func (t *text) stranded(node report.Node) string {
 	if !t.wide && len(node.Stranded) > 1 {
 		return strconv.Itoa(len(node.Stranded)) + " workloads"
 	}
+	return strandedNames(node)
+}
+
+func strandedNames(node report.Node) string {
 	var names []string
 	for _, object := range node.Stranded {
 		names = append(names, object.Namespace+"/"+object.Name)

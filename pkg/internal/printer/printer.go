@@ -13,6 +13,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -26,15 +27,31 @@ const (
 	JSON     Format = "json"
 	YAML     Format = "yaml"
 	Markdown Format = "markdown"
+	SARIF    Format = "sarif"
+	HTML     Format = "html"
 )
 
 // Formats lists the values that -o takes.
-var Formats = []Format{Wide, JSON, YAML}
+var Formats = []Format{Wide, JSON, YAML, Markdown, SARIF, HTML}
+
+// View is what a format for people puts first.
+type View int
+
+// The views.
+const (
+	FullView View = iota
+	PlanView
+	SummaryView
+)
 
 // Options say how to print.
 type Options struct {
 	Format Format
+	View   View
 	Color  bool
+	// Rules and Version describe the tool, for SARIF.
+	Rules   []rule.Rule
+	Version string
 	// Remarks tell a person how the report came about. Formats for programs leave them out.
 	Remarks []string
 }
@@ -46,6 +63,12 @@ func Print(out io.Writer, result *report.Report, options Options) error {
 	switch options.Format {
 	case JSON, YAML:
 		err = Encode(buffered, result, options.Format)
+	case SARIF:
+		err = Encode(buffered, sarifOf(result, options), JSON)
+	case HTML:
+		err = writePage(buffered, result, options)
+	case Markdown:
+		(&markdown{buffered}).report(result, options)
 	default:
 		newText(buffered, options).report(result)
 	}

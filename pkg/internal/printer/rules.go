@@ -39,7 +39,7 @@ func PrintRules(out io.Writer, rules []rule.Rule, format Format) error {
 		for _, r := range rules {
 			rows = append(rows, []string{r.ID, r.Summary})
 		}
-		page.WriteString(strings.Join(table(rows), "\n") + "\n")
+		page.WriteString(strings.Join(Table(rows), "\n") + "\n")
 	default:
 		for i, r := range rules {
 			if i > 0 {

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/cli-runtime/pkg/printers"
 
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/prose"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -16,39 +15,56 @@ type text struct {
 	out *bufio.Writer
 	palette
 	wide    bool
+	view    View
 	remarks []string
 }
 
 func newText(out *bufio.Writer, options Options) *text {
-	return &text{out: out, palette: palette{options.Color}, wide: options.Format == Wide, remarks: options.Remarks}
+	return &text{out: out, palette: palette{options.Color}, wide: options.Format == Wide, view: options.View, remarks: options.Remarks}
 }
 
 func (t *text) line(format string, args ...any) { fmt.Fprintf(t.out, format+"\n", args...) }
 
 func (t *text) report(result *report.Report) {
 	t.heading(result)
-	t.nodes(result)
-	t.manifests(result.Manifests)
-	t.findings(result.Findings)
+	switch {
+	case t.view == SummaryView && !t.wide:
+		t.summary(result)
+		return
+	case t.view == PlanView:
+		t.plan(result)
+	default:
+		t.nodes(result)
+		t.manifests(result.Manifests)
+		t.objects(result)
+		t.hops(result, nil)
+		t.findings(result.Findings)
+	}
 	t.footer(result)
 }
 
+func headingOf(result *report.Report) string {
+	switch {
+	case result.From == "" && result.To != "":
+		return "Manifests for " + result.To
+	case result.From == "":
+		return "Cluster of unknown version"
+	case result.To == "":
+		return "Cluster " + result.From
+	default:
+		return "Cluster " + result.From + ", upgrading to " + result.To
+	}
+}
+
 func (t *text) heading(result *report.Report) {
-	heading := "Cluster of unknown version"
-	if result.From != "" {
-		heading = "Cluster " + Plain(result.From)
-	}
-	if result.To != "" {
-		heading += ", upgrading to " + result.To
-	}
-	t.line("%s", t.bold(heading))
+	t.line("%s", t.bold(Plain(headingOf(result))))
 	for _, remark := range t.remarks {
 		t.line("%s", t.faint(Plain(remark)))
 	}
 }
 
-// table aligns rows before they are coloured, since the tab writer would count escape sequences as text.
-func table(rows [][]string) []string {
+// Table aligns rows before they are coloured, since the tab writer would count escape sequences as text.
+func Table(rows [][]string) []string {
 	var aligned strings.Builder
 	writer := printers.GetNewTabWriter(&aligned)
 	for _, row := range rows {
@@ -68,13 +84,17 @@ func table(rows [][]string) []string {
 // With more causes than fewCauses, each rule shows only its first few, so that a large cluster still fits a page or two.
 const fewCauses = 20
 
+// onlyCounted is the rule for deliberate edits, which every cluster has.
+const onlyCounted = "field-changed"
+
 var causesPerRule = map[report.Severity]int{report.Blocker: 12, report.Unknown: 6, report.Warning: 3, report.Note: 0}
 
-func (t *text) findings(findings []report.Finding) {
-	causes := causesOf(findings, t.wide)
+func (t *text) findings(findings []report.Finding) { t.causes(causesOf(findings, t.wide)) }
+
+func (t *text) causes(causes []*cause) {
 	for _, run := range byRule(causes) {
 		shown := len(run)
-		if !t.wide && len(causes) > fewCauses {
+		if !t.wide && (len(causes) > fewCauses || run[0].Rule == onlyCounted) {
 			shown = min(shown, causesPerRule[run[0].Severity])
 		}
 		for _, c := range run[:shown] {
@@ -91,16 +111,7 @@ func (t *text) label(finding report.Finding) string {
 }
 
 func (t *text) cause(c *cause) {
-	const fewNodes = 5
-	subject := c.Object.String()
-	if len(c.nodes) > 0 {
-		limit := fewNodes
-		if t.wide {
-			limit = len(c.nodes)
-		}
-		subject += " on " + prose.Few(c.nodes, limit)
-	}
-	t.line("\n%s  %s", t.label(c.Finding), Plain(strings.TrimSpace(subject)))
+	t.line("\n%s  %s", t.label(c.Finding), Plain(c.Subject(t.wide)))
 	if t.wide && c.Field != "" {
 		t.line("  %s %s", t.faint("field:"), Plain(c.Field))
 	}
@@ -121,14 +132,5 @@ func (t *text) footer(result *report.Report) {
 			t.line("%s", t.faint(Plain(fmt.Sprintf("%s (%s): %s", check.Name, check.Status, check.Reason))))
 		}
 	}
-	summary, ignored := tally(causesOf(result.Findings, false)), 0
-	for _, finding := range result.Findings {
-		if finding.Ignored {
-			ignored++
-		}
-	}
-	if ignored > 0 {
-		summary += fmt.Sprintf("; %d ignored", ignored)
-	}
-	t.line("Verdict: %s (%s)", t.verdict(result.Verdict), summary)
+	t.line("Verdict: %s (%s)", t.verdict(result.Verdict), tallyWithIgnored(result.Findings))
 }

@@ -15,14 +15,18 @@ import (
 //go:embed data
 var data embed.FS
 
-// load panics on a fault, since the files are built in and a test reads them all.
+// read and load panic on a fault, since the files are built in and tests read them all.
+func read(name string) []byte {
+	text, err := data.ReadFile("data/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
 func load[T any](name string) T {
 	var value T
-	text, err := data.ReadFile("data/" + name + ".yaml")
-	if err == nil {
-		err = yaml.UnmarshalStrict(text, &value)
-	}
-	if err != nil {
+	if err := yaml.UnmarshalStrict(read(name+".yaml"), &value); err != nil {
 		panic(fmt.Sprintf("the built-in %s is unreadable: %v", name, err))
 	}
 	return value

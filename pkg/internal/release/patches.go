@@ -68,6 +68,13 @@ func (r *Release) EtcdTag() string {
 	return tags[patches[at]]
 }
 
+// InstallsEtcd reports whether some known patch of this minor, or of the one before, installs the tag.
+func (r *Release) InstallsEtcd(tag string) bool {
+	return slices.ContainsFunc([]*Release{r, r.Neighbour(-1)}, func(by *Release) bool {
+		return by != nil && (by.recordedEtcdTag() == tag || slices.Contains(slices.Collect(maps.Values(etcdBumps[by.Version.Minor()])), tag))
+	})
+}
+
 var etcdImage = regexp.MustCompile(`image: \S+/etcd:(\S+)`)
 
 func (r *Release) recordedEtcdTag() string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/prose"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/shell"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -58,6 +59,27 @@ func Unread(snapshot *cluster.Snapshot, rules []Rule) []report.Finding {
 			kind, gap.Reason, prose.Few(affected, 4)).Fix("%s", gap.Fix))
 	}
 	return findings
+}
+
+// Unlisted returns a finding for each thing that the stream of objects lacked. sought is what was looked for in it.
+func Unlisted(snapshot *cluster.Snapshot, sought string) []report.Finding {
+	var findings []report.Finding
+	for _, missing := range snapshot.Server.Unlisted {
+		findings = append(findings, NotChecked.Unknown(missing.Object, "Could not look for %s in %s: %s.", sought, missing.What, missing.Gap.Reason).Fix("%s", missing.Gap.Fix))
+	}
+	return findings
+}
+
+// UnreadRelease returns a finding if a Helm release's record is broken, or may exist and was not read.
+func UnreadRelease(snapshot *cluster.Snapshot, namespace, name, sought string) (report.Finding, bool) {
+	gap, unread := snapshot.Gap(cluster.HelmSecrets)
+	if deployed := snapshot.HelmReleases.Get(namespace, name); deployed != nil && deployed.Err != nil {
+		gap, unread = cluster.Gap{Reason: deployed.Err.Error(), Fix: "See whether Helm can read it: " + shell.Join("helm", "get", "manifest", "--namespace="+namespace, "--", name)}, true
+	} else if deployed != nil {
+		unread = false
+	}
+	object := report.Object{APIVersion: "helm.sh/v1", Kind: "Release", Namespace: namespace, Name: name}
+	return NotChecked.Unknown(object, "Could not look for %s in this Helm release: %s.", sought, gap.Reason).Fix("%s", gap.Fix), unread
 }
 
 // Status sums up a check from its findings.

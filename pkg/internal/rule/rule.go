@@ -64,6 +64,12 @@ func (d Draft) Before(release string) Draft {
 	return d
 }
 
+// In names the place in the user's own files.
+func (d Draft) In(file string, line int) Draft {
+	d.finding.File, d.finding.Line = file, line
+	return d
+}
+
 // Values gives the applied and the live value of the field.
 func (d Draft) Values(applied, live string) Draft {
 	d.finding.Applied, d.finding.Live = applied, live

@@ -16,6 +16,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 )
@@ -31,16 +32,17 @@ const (
 	acceptProtobuf = "application/vnd.kubernetes.protobuf, application/json"
 )
 
-// client sends GET requests to one API server, and nothing else to anyone.
+// client sends GET requests and dry runs to one API server, and nothing else to anyone.
 type client struct {
 	http     *http.Client
 	base     *url.URL
 	patience time.Duration
+	config   *rest.Config
 }
 
 func newClient(config *rest.Config) (*client, error) {
 	config = rest.CopyConfig(config)
-	c := &client{patience: defaultPatience}
+	c := &client{patience: defaultPatience, config: config}
 	if config.Timeout > 0 {
 		// A large list may stream for longer than this, so the limit is on silence.
 		c.patience, config.Timeout = config.Timeout, 0
@@ -59,8 +61,23 @@ func newClient(config *rest.Config) (*client, error) {
 	return c, nil
 }
 
+// fresh returns a client that shares no connection with any other.
+func (c *client) fresh() (fresh *client, closeConnections func(), err error) {
+	config := rest.CopyConfig(c.config)
+	config.Timeout = c.patience
+	if config.Proxy == nil { // client-go shares transports between configurations that have no proxy function.
+		config.Proxy = utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment)
+	}
+	if fresh, err = newClient(config); err != nil {
+		return nil, nil, err
+	}
+	return fresh, func() { utilnet.CloseIdleConnectionsFor(fresh.http.Transport) }, nil
+}
+
 // call is one request.
 type call struct {
+	// dryRun, if set, makes it a dry run of a write instead of a GET.
+	dryRun *dryRun
 	path   string
 	query  url.Values
 	accept string
@@ -113,6 +130,9 @@ func (c *client) exchange(ctx context.Context, request call, read func(io.Reader
 	target := *c.base
 	target.Path, target.RawQuery = path.Join("/", target.Path, request.path), request.query.Encode()
 	outgoing, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
+	if request.dryRun != nil {
+		outgoing, err = request.dryRun.request(ctx, target)
+	}
 	if err != nil {
 		return err
 	}
@@ -124,7 +144,7 @@ func (c *client) exchange(ctx context.Context, request call, read func(io.Reader
 		return err
 	}
 	defer reply.Body.Close()
-	if reply.StatusCode != http.StatusOK {
+	if reply.StatusCode != http.StatusOK && reply.StatusCode != http.StatusCreated {
 		return statusError(reply)
 	}
 	if strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html") {
@@ -161,6 +181,7 @@ func mayPass(err error) bool {
 	}
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, badName := errors.AsType[*net.DNSError](err)
+	_, ours := errors.AsType[fatalError](err)
 	credentialPlugin := strings.HasPrefix(err.Error(), "getting credentials")
-	return !badCertificate && !badName && !credentialPlugin && !errors.Is(err, errSilent) && !errors.Is(err, errWebPage)
+	return !ours && !badCertificate && !badName && !credentialPlugin && !errors.Is(err, errSilent) && !errors.Is(err, errWebPage)
 }

@@ -1,22 +1,19 @@
 package source
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
 // Dump reads what kubectl get or kubectl cluster-info dump wrote.
@@ -28,19 +25,31 @@ type Dump struct {
 	Complete bool
 	// Version, if set, is the server's.
 	Version *version.Version
+	// Host, Server and Gaps are what a backup adds. Gaps is by the kind's name.
+	Host   string
+	Server *cluster.Server
+	Gaps   map[string]cluster.Gap
 }
 
 // Read implements Source.
 func (d Dump) Read(ctx context.Context, request Request) (*cluster.Snapshot, error) {
 	collector := newCollector(request)
-	if err := d.walk(ctx, document.Visitor{Object: collector.add, TypedList: collector.sawList}); err != nil {
+	walkErr := d.walk(func(file string, object document.Object) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return collector.add(file, object)
+	}, collector.sawList)
+	if err := cmp.Or(collector.wait(), walkErr); err != nil {
 		return nil, err
 	}
 	if collector.objects == 0 {
 		return nil, fmt.Errorf("%s: %w", d.Path, document.ErrEmpty)
 	}
 	for _, kind := range request.Kinds {
-		if !collector.seen[kind] && !d.Complete {
+		if gap, unread := d.Gaps[kind.String()]; unread {
+			collector.builder.Failed(kind, gap)
+		} else if !collector.seen[kind] && !d.Complete {
 			collector.builder.Absent(kind, cluster.Gap{
 				Reason: "the dump holds none, and cannot show whether the cluster does",
 				Fix:    fmt.Sprintf("Add %s to the dump, or pass --snapshot-complete if nothing was left out.", kind),
@@ -51,96 +60,55 @@ func (d Dump) Read(ctx context.Context, request Request) (*cluster.Snapshot, err
 	if snapshot.Version = d.Version; d.Version == nil && len(snapshot.APIServerVersions()) > 0 {
 		snapshot.Version = snapshot.APIServerVersions()[0]
 	}
+	if snapshot.Host = d.Host; d.Server != nil {
+		snapshot.Server = *d.Server
+	} else {
+		snapshot.Server = d.impliedServer(collector, snapshot.Version)
+	}
 	return snapshot, nil
 }
 
-func (d Dump) walk(ctx context.Context, visitor document.Visitor) error {
-	visit := visitor.Object
-	visitor.Object = func(object document.Object) error {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		return visit(object)
+// impliedServer says what a plain dump cannot show.
+func (d Dump) impliedServer(collector *collector, running *version.Version) cluster.Server {
+	server := cluster.Server{Resources: collector.resources()}
+	if running != nil {
+		server.Versions = []cluster.ServerVersion{{Binary: release.Name(running)}}
+	}
+	if d.Complete {
+		return server
+	}
+	server.MetricsGap = &cluster.Gap{Reason: "a dump does not hold them", Fix: "Run the check on the cluster, or on a backup of it."}
+	if request := collector.request; request.Type == "" && request.Objects == nil {
+		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "*"}, What: "the types that the dump lacks", Gap: cluster.Gap{
+			Reason: "a dump cannot show whether the cluster has any", Fix: "Pass --snapshot-complete if nothing was left out.",
+		}})
+	} else if !slices.ContainsFunc(server.Resources, func(r cluster.Resource) bool {
+		return r.Matches(request.Type) && collector.types[r.GroupVersionKind()] != nil
+	}) && request.Type != "" {
+		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "*"}, What: request.Type, Gap: cluster.Gap{
+			Reason: "the dump holds none, and cannot show whether the cluster does", Fix: "Add them to the dump, or pass --snapshot-complete if nothing was left out.",
+		}})
+	}
+	if !collector.managed {
+		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "managedFields"}, What: "managedFields", Gap: cluster.Gap{
+			Reason: "no object in the dump has them", Fix: "Make the dump with kubectl get --show-managed-fields.",
+		}})
+	}
+	return server
+}
+
+func (d Dump) walk(visit func(file string, object document.Object) error, sawList func(schema.GroupVersionKind)) error {
+	visitor := func(file string) document.Visitor {
+		return document.Visitor{TypedList: sawList, Object: func(object document.Object) error { return visit(file, object) }}
 	}
 	if d.Input != nil {
-		return document.Walk(d.Input, d.Path, visitor)
+		return document.Walk(d.Input, d.Path, visitor(d.Path))
 	}
-	info, err := os.Stat(d.Path)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() {
-		return walkFile(d.Path, visitor)
-	}
-	// The separator makes WalkDir follow a link to a folder.
-	return filepath.WalkDir(d.Path+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !isManifestName(entry.Name()) {
-			return err // A cluster-info dump has each pod's log beside the objects.
+	files, err := document.Files(d.Path, true)
+	for _, file := range files {
+		if err == nil {
+			err = document.WalkFile(file, visitor(file))
 		}
-		return walkFile(path, visitor)
-	})
-}
-
-func isManifestName(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".json", ".yaml", ".yml"}, extension)
-}
-
-func walkFile(path string, visitor document.Visitor) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
 	}
-	defer file.Close()
-	return document.Walk(file, path, visitor)
-}
-
-// collector decodes the wanted objects of a dump, and notes which kinds it has seen.
-type collector struct {
-	builder *cluster.Builder
-	wanted  map[schema.GroupKind][]cluster.Kind
-	seen    map[cluster.Kind]bool
-	objects int
-}
-
-func newCollector(request Request) *collector {
-	c := &collector{builder: cluster.NewBuilder(), wanted: map[schema.GroupKind][]cluster.Kind{}, seen: map[cluster.Kind]bool{}}
-	for _, kind := range request.Kinds {
-		c.wanted[kind.GroupKind()] = append(c.wanted[kind.GroupKind()], kind)
-	}
-	return c
-}
-
-func (c *collector) sawList(itemType schema.GroupVersionKind) {
-	for _, kind := range c.wanted[itemType.GroupKind()] {
-		c.seen[kind] = c.seen[kind] || kind.Namespace == ""
-	}
-}
-
-func (c *collector) add(object document.Object) error {
-	c.objects++
-	kinds := c.wanted[object.GroupVersionKind().GroupKind()]
-	if len(kinds) == 0 {
-		return nil
-	}
-	typed := newObject(kinds[0])
-	err := document.Unmarshal(object.JSON, typed)
-	meta := typed.(metav1.Object)
-	if err == nil && meta.GetName() == "" {
-		err = errors.New("it has no name")
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", kinds[0].Object(meta.GetNamespace(), meta.GetName()), err)
-	}
-	typed.GetObjectKind().SetGroupVersionKind(object.GroupVersionKind())
-	keep := false
-	for _, kind := range kinds {
-		// A neighbour shows that the namespace of a single wanted object was dumped.
-		c.seen[kind] = c.seen[kind] || kind.Namespace == "" || kind.Namespace == meta.GetNamespace()
-		keep = keep || kind.Holds(meta.GetNamespace(), meta.GetName())
-	}
-	if keep {
-		c.builder.Add(typed)
-	}
-	return nil
+	return err
 }

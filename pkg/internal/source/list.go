@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 )
@@ -25,13 +26,13 @@ type item struct {
 	protobuf bool
 }
 
-type protobufMessage interface{ Unmarshal([]byte) error }
-
-func (i item) decode(into protobufMessage) error {
-	if i.protobuf {
-		return into.Unmarshal(i.data)
+func (i item) decode(into runtime.Object) error {
+	if !i.protobuf {
+		return document.Unmarshal(i.data, into)
+	} else if message, can := into.(interface{ Unmarshal([]byte) error }); can {
+		return message.Unmarshal(i.data)
 	}
-	return document.Unmarshal(i.data, into)
+	return errNotList
 }
 
 // list visits every item, in pages unless pageSize is 0. After a failure it can visit an item again.

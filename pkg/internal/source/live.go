@@ -1,21 +1,25 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
-	apiversion "k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
 const (
@@ -26,6 +30,8 @@ const (
 	// streamingMinor is the first release that sends a list as it encodes it, instead of buffering all of it.
 	streamingMinor  = 33
 	defaultPageSize = 500
+	// maxFailures is how many types may time out or fail for good before the server as a whole is given up.
+	maxFailures = 12
 )
 
 // Live reads an API server.
@@ -44,59 +50,142 @@ func NewLive(config *rest.Config, chunkSize *int64) (*Live, error) {
 	return &Live{client: client, chunkSize: chunkSize}, nil
 }
 
+// reading is one pass over a server.
+type reading struct {
+	*Live
+	request Request
+	server  *version.Version
+	builder *cluster.Builder
+	// offered has every version of each listable type.
+	offered []cluster.Resource
+
+	mutex    sync.Mutex
+	told     cluster.Server
+	failures int
+}
+
 // Read implements Source.
 func (l *Live) Read(ctx context.Context, request Request) (*cluster.Snapshot, error) {
-	server, err := l.serverVersion(ctx)
-	if err != nil {
+	snapshot, err := (&reading{Live: l, request: request, builder: cluster.NewBuilder()}).read(ctx)
+	if fatal, ours := errors.AsType[fatalError](err); ours {
+		return nil, fatal.error
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the API server at %s: %w", l.client.base.Redacted(), err)
 	}
-	if server.Minor() < oldestMinor {
-		return nil, fmt.Errorf("the API server is v%s: 1.%d and later are supported", server, oldestMinor)
-	}
-	reading := &reading{Live: l, server: server, builder: cluster.NewBuilder()}
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for _, kind := range request.Kinds {
-		group.Go(func() error { return reading.kind(groupCtx, kind) })
-	}
-	if err := group.Wait(); err != nil {
-		return nil, fmt.Errorf("cannot read the API server at %s: %w", l.client.base.Redacted(), err)
-	}
-	snapshot := reading.builder.Finish()
-	snapshot.Version, snapshot.Host = server, l.client.base.Hostname()
 	return snapshot, nil
 }
 
-func (l *Live) serverVersion(ctx context.Context) (*version.Version, error) {
-	var info apiversion.Info
-	if err := getJSON(ctx, l.client, "/version", &info); err != nil {
+type task func(context.Context) error
+
+func (r *reading) read(ctx context.Context) (*cluster.Snapshot, error) {
+	server, answer, err := askVersion(ctx, r.client)
+	if err != nil {
 		return nil, err
 	}
-	parsed, err := version.ParseSemantic(info.GitVersion)
-	if err != nil {
-		return nil, fmt.Errorf("/version gives %q, which is no Kubernetes version", info.GitVersion)
+	if server.Minor() < oldestMinor {
+		return nil, fatalError{fmt.Errorf("the API server is v%s: 1.%d and later are supported", server, oldestMinor)}
 	}
-	return parsed, nil
+	r.server, r.told.Versions = server, []cluster.ServerVersion{answer}
+	if len(r.request.Inspectors) > 0 {
+		if err := r.discover(ctx); err != nil {
+			return nil, err
+		}
+	}
+	tasks, surveys := r.tasks()
+	if err := r.runAll(ctx, tasks); err != nil {
+		return nil, err
+	}
+	snapshot := r.builder.Finish()
+	snapshot.Version, snapshot.Host, snapshot.Server = server, r.client.base.Hostname(), r.told
+
+	tasks = nil
+	for _, s := range surveys {
+		if s.spare && len(snapshot.APIServerMinors()) > 1 {
+			tasks = append(tasks, func(ctx context.Context) error { return s.settle(ctx, s.listWhole(ctx)) })
+		}
+	}
+	if err := r.runAll(ctx, tasks); err != nil {
+		return nil, err
+	}
+	r.readOpenAPI(ctx, r.request.Inspectors.Unexplained())
+	slices.SortFunc(r.told.Unlisted, func(a, b cluster.Unlisted) int { return cmp.Compare(a.What, b.What) })
+	snapshot.Server = r.told
+	return snapshot, ctx.Err()
+}
+
+func (r *reading) runAll(ctx context.Context, tasks []task) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	var done int
+	for _, run := range tasks {
+		group.Go(func() error {
+			err := run(ctx)
+			r.mutex.Lock()
+			defer r.mutex.Unlock()
+			if done++; r.request.Progress != nil {
+				r.request.Progress(done, len(tasks))
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// tasks reads each type once where it can: the list for the snapshot also shows the inspectors its metadata.
+func (r *reading) tasks() (tasks []task, surveys []*survey) {
+	unread := map[schema.GroupKind]*survey{}
+	for _, resource := range r.told.Resources {
+		if r.request.covers(resource) {
+			s := &survey{reading: r, resource: resource, wanted: map[objectName]bool{}}
+			unread[resource.GroupVersionKind().GroupKind()], surveys = s, append(surveys, s)
+		}
+	}
+	for _, kind := range r.request.Kinds {
+		var shared *survey
+		if kind.IsWhole() && !r.request.Whole {
+			shared = unread[kind.GroupKind()]
+			delete(unread, kind.GroupKind())
+		}
+		tasks = append(tasks, func(ctx context.Context) error { return r.kind(ctx, kind, shared) })
+		if kind == cluster.Pods { // It takes longest.
+			tasks[0], tasks[len(tasks)-1] = tasks[len(tasks)-1], tasks[0]
+		}
+	}
+	for _, s := range surveys {
+		if unread[s.resource.GroupVersionKind().GroupKind()] != nil {
+			tasks = append(tasks, s.stream)
+		}
+	}
+	for _, object := range r.request.Objects {
+		if resource, served := r.resourceFor(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)); served {
+			s := &survey{reading: r, resource: resource}
+			tasks = append(tasks, func(ctx context.Context) error {
+				return r.unlisted(ctx, object, object.String(), s.get(ctx, objectName{object.Namespace, object.Name}))
+			})
+		}
+	}
+	if r.request.Metrics {
+		tasks = append(tasks, func(ctx context.Context) error { r.readMetrics(ctx); return nil })
+	}
+	if r.request.Versions {
+		tasks = append(tasks, func(ctx context.Context) error { r.sampleVersions(ctx); return nil })
+	}
+	return tasks, surveys
+}
+
+func readReply(body io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(body, document.MaxSize))
+	return data, cutShort(err)
 }
 
 func getJSON[T any](ctx context.Context, c *client, path string, into T) error {
 	return c.get(ctx, call{path: path, accept: acceptJSON}, func(body io.Reader) error {
-		data, err := io.ReadAll(io.LimitReader(body, document.MaxSize))
-		if err != nil {
-			return cutShort(err)
-		}
-		if document.Unmarshal(data, into) != nil {
+		data, err := readReply(body)
+		if err == nil && document.Unmarshal(data, into) != nil {
 			return errors.New("the reply is cut short, or is not from the Kubernetes API")
 		}
-		return nil
+		return err
 	})
-}
-
-// reading is one pass over a server.
-type reading struct {
-	*Live
-	server  *version.Version
-	builder *cluster.Builder
 }
 
 func (r *reading) pageSize() int64 {
@@ -110,23 +199,75 @@ func (r *reading) pageSize() int64 {
 	}
 }
 
-// kind reads one kind, or records why it could not. It fails only where reading on would be pointless.
-func (r *reading) kind(ctx context.Context, kind cluster.Kind) error {
-	read := r.all
-	if kind.Name != "" {
-		read = r.one
-	}
-	err := read(ctx, kind)
+// hopeless returns the failures after which reading on would be pointless.
+func (r *reading) hopeless(ctx context.Context, what string, err error) error {
+	_, ours := errors.AsType[fatalError](err)
 	switch {
-	case err == nil:
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case ours:
+		return err
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("it rejects the credentials: %w", err)
-	case errors.Is(err, errSilent):
+	case !errors.Is(err, errSilent) && !mayPass(err):
+		return nil
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	// Each of these has cost a wait, and together they must not take minutes.
+	if r.failures++; errors.Is(err, errSilent) {
+		r.failures += maxFailures / concurrency
+	}
+	if r.failures > maxFailures {
+		return fmt.Errorf("reading %s, as several others: %w", what, err)
+	}
+	return nil
+}
+
+// unlisted records a failure, if there is one, to stream something.
+func (r *reading) unlisted(ctx context.Context, object report.Object, what string, err error) error {
+	if err == nil {
+		return nil
+	} else if final := r.hopeless(ctx, what, err); final != nil {
+		return final
+	}
+	r.recordUnlisted(object, what, err)
+	return nil
+}
+
+func (r *reading) recordUnlisted(object report.Object, what string, err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.told.Unlisted = append(r.told.Unlisted, cluster.Unlisted{Object: object, What: what, Gap: gapOf(what, err)})
+}
+
+// kind reads one kind into the snapshot, or records why it could not.
+func (r *reading) kind(ctx context.Context, kind cluster.Kind, shared *survey) error {
+	var err error
+	if kind.Name != "" {
+		err = r.one(ctx, kind)
+	} else {
+		err = r.all(ctx, kind, kind.Namespace, shared)
+	}
+	switch {
+	case err == nil && shared != nil:
+		return shared.settle(ctx, shared.fetchWanted(ctx))
+	case err == nil:
+		return nil
+	case errors.Is(err, errSilent) && ctx.Err() == nil: // It serves these itself, so it is the one that hangs.
 		return fmt.Errorf("reading %s: %w", kind, err)
-	default:
-		r.builder.Failed(kind, gapOf(kind.String(), err))
+	}
+	if final := r.hopeless(ctx, kind.String(), err); final != nil {
+		return final
+	}
+	r.builder.Failed(kind, gapOf(kind.String(), err))
+	switch narrower := apierrors.IsForbidden(err) && r.request.Namespace != ""; {
+	case narrower && shared != nil:
+		return shared.stream(ctx)
+	case narrower && kind.Labels != "":
+		_ = r.all(ctx, kind, r.request.Namespace, nil) // The gap stands either way.
+	case shared != nil:
+		r.recordUnlisted(shared.every(), shared.resource.String(), err)
 	}
 	return nil
 }
@@ -139,18 +280,28 @@ func gapOf(what string, err error) cluster.Gap {
 	return cluster.Gap{Reason: err.Error(), Fix: "Run the check again once the API server can serve them."}
 }
 
-func (r *reading) all(ctx context.Context, kind cluster.Kind) error {
+func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, shared *survey) error {
 	served := kind.GroupVersionKind
-	if kind == cluster.Budgets && r.server.Minor() == oldestMinor {
-		served = schema.FromAPIVersionAndKind(cluster.BetaBudgets, kind.Kind)
+	if r.server.Minor() == oldestMinor && (kind == cluster.Budgets || kind == cluster.CronJobs) {
+		served.Version = "v1beta1"
 	}
-	request := call{path: resourcePath(served.GroupVersion(), kind.Namespace, kind.Resource, ""), accept: acceptProtobuf}
+	request := call{path: resourcePath(served.GroupVersion(), namespace, kind.Resource, ""), accept: acceptProtobuf, query: url.Values{}}
+	for name, selector := range map[string]string{"labelSelector": kind.Labels, "fieldSelector": kind.Fields} {
+		if selector != "" {
+			request.query.Set(name, selector)
+		}
+	}
+	if kind == cluster.APIServices {
+		request.accept = acceptJSON
+	}
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
 		object := newObject(kind)
-		if err := item.decode(object.(protobufMessage)); err != nil {
+		if err := item.decode(object); err != nil {
 			return err
 		}
-		object.GetObjectKind().SetGroupVersionKind(served)
+		if object.GetObjectKind().SetGroupVersionKind(served); shared != nil {
+			shared.glance(metaOf(object))
+		}
 		r.builder.Add(object)
 		return nil
 	})

@@ -30,14 +30,14 @@ const (
 
 func main() {
 	log.SetFlags(0)
-	tablesOnly := flag.Bool("tables", false, "write only the tables that span releases")
+	table := flag.String("table", "", "write only this one of the tables that span releases")
 	flag.Parse()
-	if err := generate(context.Background(), flag.Args(), *tablesOnly); err != nil {
+	if err := generate(context.Background(), flag.Args(), *table); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate(ctx context.Context, names []string, tablesOnly bool) error {
+func generate(ctx context.Context, names []string, table string) error {
 	all := release.Recorded()
 	var chosen []*version.Version
 	for _, name := range names {
@@ -47,7 +47,7 @@ func generate(ctx context.Context, names []string, tablesOnly bool) error {
 		}
 		chosen = append(chosen, parsed)
 	}
-	if len(names) == 0 && !tablesOnly {
+	if len(names) == 0 && table == "" {
 		chosen = slices.Clone(all)
 	}
 	all = append(all, chosen...)
@@ -62,7 +62,7 @@ func generate(ctx context.Context, names []string, tablesOnly bool) error {
 			return err
 		}
 	}
-	return writeTables(ctx, all)
+	return writeTables(ctx, all, table)
 }
 
 func record(ctx context.Context, v *version.Version, earlier []*version.Version) error {

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -14,18 +16,33 @@ import (
 )
 
 // writeTables writes what spans releases.
-func writeTables(ctx context.Context, all []*version.Version) error {
-	newest, err := sourceOf(all[len(all)-1])
-	if err != nil {
-		return err
+func writeTables(ctx context.Context, all []*version.Version, only string) error {
+	tables := map[string]func() error{
+		"patches": func() error { return writePatches(all) },
+		"etcd":    func() error { return writeEtcdFlags(ctx) },
+		"apis":    func() error { return writeAPIs(all) },
+		"schemas": func() error { return writeSchemas(ctx, all) },
 	}
-	return errors.Join(writePatches(newest, all), writeEtcdFlags(ctx))
+	if only != "" && tables[only] == nil {
+		return fmt.Errorf("no table is named %q: there are %v", only, slices.Sorted(maps.Keys(tables)))
+	}
+	var failures error
+	for name, write := range tables {
+		if only == "" || only == name {
+			failures = errors.Join(failures, write())
+		}
+	}
+	return failures
 }
 
 var changelogRelease = regexp.MustCompile(`(?m)^# (v1\.\d+\.\d+)$`)
 
 // writePatches takes each minor's newest patch from the changelogs, all of which the newest module carries.
-func writePatches(source fs.FS, all []*version.Version) error {
+func writePatches(all []*version.Version) error {
+	source, err := sourceOf(all[len(all)-1])
+	if err != nil {
+		return err
+	}
 	var patches []string
 	for _, v := range all {
 		changelog, err := fs.ReadFile(source, "CHANGELOG/CHANGELOG-"+release.Minor(v)+".md")

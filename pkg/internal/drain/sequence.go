@@ -1,0 +1,44 @@
+package drain
+
+import (
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+)
+
+// Commit drains the nodes and uncordons them, and leaves the pods where that puts them.
+func (s *Simulator) Commit(names []string) {
+	d := s.newDrain(names)
+	r := d.playOrder(0)
+	// Surge nodes take the place of as many old ones, which do not come back.
+	for _, node := range d.nodes[min(s.options.Surge, len(d.nodes)):] {
+		s.state.Uncordon(node)
+	}
+	r.settle()
+	s.state.Keep()
+}
+
+// Independent returns the first node, and each later one that does not, with those before it, hold the last ready
+// pods of a workload. It is a quick way to a set that Predict will likely accept.
+func (s *Simulator) Independent(names []string) []string {
+	var chosen []string
+	taken := map[*cluster.Workload]int{}
+	for _, name := range names {
+		here := map[*cluster.Workload]int{}
+		for _, pod := range s.state.PodsOn(name) {
+			if pod.Controller != nil && pod.Serving() && pod.Controller.Kind != cluster.DaemonSets && pod.Controller.Job == nil {
+				here[pod.Controller.Top()]++
+			}
+		}
+		fits := true
+		for workload, count := range here {
+			fits = fits && (taken[workload] == 0 || taken[workload]+count < int(workload.ReadyReplicas))
+		}
+		if !fits {
+			continue
+		}
+		for workload, count := range here {
+			taken[workload] += count
+		}
+		chosen = append(chosen, name)
+	}
+	return chosen
+}

@@ -1,0 +1,180 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
+)
+
+type wave struct {
+	nodes []string
+	// blocked says why its drain does not complete, if it does not.
+	blocked string
+}
+
+// harm is a finding, wherever the pods have moved to.
+type harm struct {
+	rule     string
+	severity report.Severity
+	object   report.Object
+}
+
+func harmOf(f report.Finding) harm { return harm{f.Rule, f.Severity, f.Object} }
+
+// waveMaker drains the nodes in a model of the cluster, one wave after another.
+type waveMaker struct {
+	simulator *drain.Simulator
+	size      int
+	surge     bool
+	// known is what draining the nodes one at a time does anyway.
+	known map[harm]bool
+	// stuck holds the cause for each node that does not drain on its own, and role the nodes that go one to a wave.
+	stuck, role map[string]string
+
+	drains   int
+	last     []wave
+	reused   bool
+	findings []report.Finding
+}
+
+// mostDrains bounds the nodes that are simulated, over all hops. A forecast further ahead is worth little.
+const mostDrains = 500
+
+func newWaveMaker(snapshot *cluster.Snapshot, options drain.Options, alone drain.Result, size int) *waveMaker {
+	m := &waveMaker{simulator: drain.NewSimulator(snapshot, options), size: size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{}}
+	for _, finding := range alone.Findings {
+		if m.known[harmOf(finding)] = true; finding.Rule == "ingress-node" || finding.Rule == "storage-node" {
+			m.role[finding.Node] = finding.Rule
+		}
+	}
+	return m
+}
+
+// causes says why each node's drain does not complete, if it does not.
+func causes(result drain.Result) map[string]string {
+	first := map[[2]string]string{}
+	for _, f := range slices.Backward(result.Findings) {
+		first[[2]string{f.Node, string(f.Severity)}] = f.Rule + " " + f.Object.String()
+	}
+	stuck := map[string]string{}
+	for _, node := range result.Nodes {
+		if node.Drain == report.DrainBlocks {
+			stuck[node.Name] = "the drain hangs: " + cmp.Or(first[[2]string{node.Name, string(report.Blocker)}], "see the findings")
+		} else if node.Drain == report.DrainUnknown {
+			stuck[node.Name] = "the drain could not be predicted: " + cmp.Or(first[[2]string{node.Name, string(report.Unknown)}], "see what was not checked")
+		}
+	}
+	return stuck
+}
+
+// drainAlone plays one node's drain, and returns why it does not complete, if it does not.
+func (m *waveMaker) drainAlone(node string) string {
+	if m.stuck[node] != "" {
+		return m.stuck[node]
+	}
+	return m.play([]string{node}, m.simulator.Predict([]string{node}))
+}
+
+// play makes a predicted drain part of the model, unless it does not complete.
+func (m *waveMaker) play(nodes []string, predicted drain.Result) (blocked string) {
+	m.drains += len(nodes)
+	if blocked = causes(predicted)[nodes[0]]; blocked == "" {
+		m.simulator.Commit(nodes)
+		return ""
+	}
+	for _, finding := range predicted.Findings {
+		if (finding.Severity == report.Blocker || finding.Severity == report.Unknown) && !m.known[harmOf(finding)] {
+			finding.Message += " This arises once the earlier waves have moved pods."
+			m.known[harmOf(finding)], m.findings = true, append(m.findings, finding)
+		}
+	}
+	return blocked
+}
+
+func (m *waveMaker) split(nodes []string) []wave {
+	var earlier []string
+	for _, w := range m.last {
+		earlier = append(earlier, w.nodes...)
+	}
+	if slices.Sort(earlier); (m.drains >= mostDrains || m.surge) && len(nodes) > 0 && slices.Equal(earlier, nodes) {
+		m.reused = true
+		return m.last
+	}
+	var waves []wave
+	var queue, late []string
+	for _, node := range nodes {
+		if m.stuck[node] == "" {
+			queue = append(queue, node)
+		}
+	}
+	for len(queue) > 0 {
+		next, predicted := m.largestWave(queue)
+		if queue = without(queue, next); len(causes(predicted)) > 0 {
+			late = append(late, next...) // Later waves may make room for it.
+		} else {
+			waves = append(waves, wave{next, m.play(next, predicted)})
+		}
+	}
+	for _, node := range nodes {
+		if m.stuck[node] != "" {
+			late = append(late, node)
+		}
+	}
+	for _, node := range late {
+		waves = append(waves, wave{[]string{node}, m.drainAlone(node)})
+	}
+	m.last = waves
+	return waves
+}
+
+func without(nodes, gone []string) []string {
+	leaving := map[string]bool{}
+	for _, node := range gone {
+		leaving[node] = true
+	}
+	return slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return leaving[node] })
+}
+
+// largestWave takes nodes from the front of the queue, and sheds some until together they do no more harm than apart.
+func (m *waveMaker) largestWave(queue []string) ([]string, drain.Result) {
+	var candidates []string
+	for _, node := range queue {
+		if len(candidates) < m.size && (m.role[node] == "" || !slices.ContainsFunc(candidates, func(other string) bool { return m.role[other] == m.role[node] })) {
+			candidates = append(candidates, node)
+		}
+	}
+	for candidates = m.simulator.Independent(candidates); ; {
+		predicted := m.simulator.Predict(candidates)
+		offenders := m.offenders(candidates, predicted)
+		if len(offenders) == 0 || len(candidates) == 1 {
+			return candidates, predicted
+		}
+		candidates = without(candidates, offenders)
+	}
+}
+
+// perNode are the rules whose finding on a single node comes from where the pods are, and not from the wave.
+var perNode = []string{"all-replicas-on-node", "single-replica", "service-outage", "webhook-outage", "emptydir-volume", "hostpath-volume", "do-not-evict", "running-job"}
+
+// offenders never names the first candidate.
+func (m *waveMaker) offenders(candidates []string, predicted drain.Result) []string {
+	sharing, tooMany := map[harm][]string{}, len(causes(predicted)) > 0
+	for _, f := range predicted.Findings {
+		if f.Severity != report.Note && !m.known[harmOf(f)] && !slices.Contains(sharing[harmOf(f)], f.Node) {
+			sharing[harmOf(f)], tooMany = append(sharing[harmOf(f)], f.Node), tooMany || !slices.Contains(perNode, f.Rule)
+		}
+	}
+	var offenders []string
+	for shared, nodes := range sharing {
+		if slices.Sort(nodes); shared.rule != "emptydir-volume" && shared.rule != "hostpath-volume" && shared.rule != "do-not-evict" {
+			offenders = append(offenders, slices.DeleteFunc(nodes[1:], func(node string) bool { return node == candidates[0] })...)
+		}
+	}
+	if len(offenders) == 0 && tooMany {
+		return candidates[len(candidates)-max(len(candidates)/4, 1):]
+	}
+	return offenders
+}

@@ -1,0 +1,139 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
+)
+
+const acceptMetadata = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, " +
+	"application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json"
+
+type objectName struct{ namespace, name string }
+
+// survey is what a glance at every object of one type has shown.
+type survey struct {
+	*reading
+	resource cluster.Resource
+	objects  int
+	wanted   map[objectName]bool
+	// spare is set if some object is wanted where API servers differ.
+	spare bool
+}
+
+func (s *survey) every() report.Object {
+	return report.Object{APIVersion: s.resource.APIVersion, Kind: s.resource.Kind, Name: "*"}
+}
+
+func (s *survey) path(namespace, name string) string {
+	if !s.resource.Namespaced {
+		namespace = ""
+	}
+	return resourcePath(s.resource.GroupVersionKind().GroupVersion(), namespace, s.resource.Name, name)
+}
+
+func (s *survey) glance(meta *metav1.ObjectMeta) {
+	interest, _ := s.request.Inspectors.Glance(cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta})
+	if s.objects++; interest == cluster.Interested {
+		s.wanted[objectName{meta.Namespace, meta.Name}] = true
+	}
+	s.spare = s.spare || interest == cluster.IfAtHand
+}
+
+// stream reads a type that the snapshot does not need. Its metadata shows whether more is worth asking for.
+func (s *survey) stream(ctx context.Context) error {
+	if s.request.Whole {
+		return s.settle(ctx, s.listWhole(ctx))
+	}
+	err := s.client.list(ctx, call{path: s.path(s.request.Namespace, ""), accept: acceptMetadata}, s.pageSize(), func(item item) error {
+		var partial metav1.PartialObjectMetadata
+		err := item.decode(&partial)
+		if err == nil {
+			s.glance(&partial.ObjectMeta)
+		}
+		return err
+	})
+	if err == nil {
+		err = s.fetchWanted(ctx)
+	}
+	return s.settle(ctx, err)
+}
+
+// settle passes over a type that has gone since discovery.
+func (s *survey) settle(ctx context.Context, err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return s.unlisted(ctx, s.every(), s.resource.String(), err)
+}
+
+// fetchWanted asks for single objects only where they are a handful among thousands, as bare pods are.
+func (s *survey) fetchWanted(ctx context.Context) error {
+	const handful, amongAtLeast = 20, 2000
+	switch {
+	case len(s.wanted) == 0:
+		return nil
+	case len(s.wanted) > handful || s.objects < amongAtLeast:
+		return s.listWhole(ctx)
+	}
+	for _, object := range slices.Collect(maps.Keys(s.wanted)) {
+		if err := s.get(ctx, object); apierrors.IsForbidden(err) {
+			return s.listWhole(ctx) // A role may allow list alone.
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *survey) listWhole(ctx context.Context) error {
+	s.spare = false
+	return s.client.list(ctx, call{path: s.path(s.request.Namespace, ""), accept: acceptJSON}, s.pageSize(), func(item item) error {
+		if item.protobuf {
+			return errNotList
+		}
+		return s.inspect(item.data)
+	})
+}
+
+// get passes over an object that does not exist.
+func (s *survey) get(ctx context.Context, object objectName) error {
+	err := s.client.get(ctx, call{path: s.path(object.namespace, object.name), accept: acceptJSON}, func(body io.Reader) error {
+		data, err := readReply(body)
+		if err != nil {
+			return err
+		}
+		return s.inspect(data)
+	})
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (s *survey) inspect(data []byte) error {
+	meta, err := document.Metadata(data)
+	if err != nil || meta.Name == "" {
+		return errors.New("the reply is cut short, or is not from the Kubernetes API")
+	}
+	raw := cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta, JSON: data}
+	_, inspect := s.request.Inspectors.Glance(raw)
+	if err := inspect(raw); err != nil {
+		return fatalError{err}
+	}
+	return nil
+}
+
+// fatalError is a failure on our side, which neither a retry nor reading on would mend.
+type fatalError struct{ error }
+
+func (e fatalError) Unwrap() error { return e.error }
