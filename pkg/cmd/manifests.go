@@ -33,14 +33,31 @@ func (f *manifestFlags) addUpgradeFlags(cmd *cobra.Command) {
 	addPathFlag(cmd, &f.patches, "patches", "The folder that you pass to kubeadm's --patches.")
 }
 
+// rawFiles is nil without --manifests.
+func (f *manifestFlags) rawFiles() (map[string][]byte, error) {
+	if f.folder == "" {
+		return nil, nil
+	} else if f.node == "" {
+		return nil, errors.New("--manifests needs --node, to say which node the files are from")
+	}
+	files, err := manifest.ReadFolder(f.folder)
+	if err != nil {
+		return nil, fmt.Errorf("--manifests: %w", err)
+	}
+	return files, nil
+}
+
 // options reads the files, so that a broken one is refused before the cluster is asked anything.
 func (f *manifestFlags) options() (manifest.Options, error) {
 	options := manifest.Options{Node: f.node, ContextLines: f.contextLines}
-	switch {
-	case f.folder != "" && f.node == "":
-		return options, errors.New("--manifests needs --node, to say which node the files are from")
-	case f.folder != "":
-		files, err := manifest.ReadFolder(f.folder)
+	raw, err := f.rawFiles()
+	if err != nil {
+		return options, err
+	} else if raw != nil {
+		files, err := manifest.ParseFiles(f.folder, raw)
+		if err == nil && !slices.ContainsFunc(files, manifest.File.HoldsPod) {
+			err = fmt.Errorf("%s holds no static pod manifest, such as kube-apiserver.yaml", f.folder)
+		}
 		if err != nil {
 			return options, fmt.Errorf("--manifests: %w", err)
 		}
@@ -56,7 +73,6 @@ func (f *manifestFlags) options() (manifest.Options, error) {
 		}
 	}
 	if f.patches != "" {
-		var err error
 		if options.Patches, err = kubeadm.ReadPatches(f.patches); err != nil {
 			return options, fmt.Errorf("--patches: %w", err)
 		}

@@ -44,11 +44,15 @@ type outputFlags struct {
 func (f *outputFlags) addFlags(cmd *cobra.Command) {
 	addChoice(cmd, &f.format, "output", "o", "Output format.", printer.Formats...)
 	addChoice(cmd, &f.color, "color", "", "When to use colour; auto honours NO_COLOR and pipes.", colorAuto, colorAlways, colorNever)
+	cmd.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Report on every namespace, as is the default.")
+	f.addStatusFlags(cmd)
+}
+
+func (f *outputFlags) addStatusFlags(cmd *cobra.Command) {
 	addChoice(cmd, &f.failOn, "fail-on", "", "The least severity that gives exit status 1.", failOnBlocker, failOnWarning, failNever)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "Ignore the findings that match RULE[:KIND/[NAMESPACE/]NAME], with globs. Repeatable.")
 	flags.StringArrayVar(&f.ignoreFiles, "ignore-file", nil, "A file of --ignore patterns, one a line.")
-	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Report on every namespace, as is the default.")
 	mustComplete(cmd, "ignore", completeRules)
 }
 

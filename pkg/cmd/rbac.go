@@ -9,7 +9,11 @@ import (
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/plan"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/printer"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/removal"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/verify"
 )
 
 func newRBACCommand() *cobra.Command {
@@ -19,10 +23,13 @@ func newRBACCommand() *cobra.Command {
 		Example: templates.Examples(`
 			kubectl upgrade-check rbac nodes | kubectl apply -f -
 			kubectl create clusterrolebinding upgrade-check --clusterrole=upgrade-check-nodes --user=USER`),
-		ValidArgs: []string{"nodes"},
+		ValidArgs: []string{"nodes", "diff", "drift", "apis", "plan", "backup", "verify"},
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			role := rbacv1.ClusterRole{Rules: policyRules(drain.Needs)}
+			role := rbacv1.ClusterRole{Rules: readEverything}
+			if slices.Contains(args, "nodes") {
+				role.Rules = policyRules(drain.Needs)
+			}
 			role.APIVersion, role.Kind, role.Name = rbacv1.SchemeGroupVersion.String(), "ClusterRole", "upgrade-check"
 			if len(args) > 0 {
 				role.Name += "-" + args[0]
@@ -30,6 +37,18 @@ func newRBACCommand() *cobra.Command {
 			return printer.Encode(cmd.OutOrStdout(), role, printer.YAML)
 		},
 	}
+}
+
+// readEverything includes Secrets: any type can lose a field, and Helm keeps its releases in them.
+var readEverything = []rbacv1.PolicyRule{
+	{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"list"}},
+	{APIGroups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"get"}},
+	{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}},
+}
+
+// everyKind lists the kinds that some check reads.
+func everyKind() []cluster.Kind {
+	return slices.Concat(drain.Needs, manifest.Needs, removal.Needs, plan.Needs, verify.Needs)
 }
 
 // policyRules allows listing each kind, or getting it where it is a single object.

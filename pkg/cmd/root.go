@@ -49,7 +49,7 @@ func New(streams genericiooptions.IOStreams) *cobra.Command {
 	shared.addConnectionFlags(root)
 	flags.addFlags(root, shared)
 	root.AddCommand(newNodesCommand(shared), newDiffCommand(shared), newDriftCommand(shared), newAPIsCommand(shared), newPlanCommand(shared),
-		newExplainCommand(), newRBACCommand(), newVersionCommand())
+		newBackupCommand(shared), newVerifyCommand(shared), newExplainCommand(), newRBACCommand(), newVersionCommand())
 	return root
 }
 

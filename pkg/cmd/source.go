@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/backup"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/demo"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/source"
 )
@@ -31,7 +32,7 @@ type sourceFlags struct {
 func (f *sourceFlags) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Int64Var(&f.chunkSize, "chunk-size", 0, "Read lists in pages of this many objects, or unpaged if 0. By default, only servers before 1.33 are paged.")
-	flags.StringVar(&f.snapshot, "snapshot", "", "Read the cluster from the output of kubectl get, from a kubectl cluster-info dump folder, or from standard input if -.")
+	flags.StringVar(&f.snapshot, "snapshot", "", "Read the cluster from a backup, from the output of kubectl get, from a kubectl cluster-info dump folder, or from standard input if -.")
 	flags.BoolVar(&f.complete, "snapshot-complete", false, "Take a kind that the snapshot lacks as having no objects, instead of as not checked.")
 	flags.StringVar(&f.snapshotVersion, "snapshot-version", "", "The server's version, where the snapshot does not show it.")
 	flags.BoolVar(&f.demo, "demo", false, "Check a built-in cluster that was recorded from a real control plane.")
@@ -82,6 +83,14 @@ func (f *sourceFlags) openDump() (source.Source, error) {
 		return nil, errors.New("--snapshot needs a path")
 	case "-":
 		dump.Path, dump.Input = "standard input", f.in
+	default:
+		if backup.Is(f.snapshot) {
+			opened, err := backup.Open(f.snapshot)
+			if err != nil {
+				return nil, err
+			}
+			dump = opened.Source()
+		}
 	}
 	if f.snapshotVersion != "" {
 		var err error

@@ -13,12 +13,13 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/removal"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/verify"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
 // Rules returns every rule, in the order of the manual.
 func Rules() []rule.Rule {
-	return slices.Concat(drain.Rules, manifest.Rules, drift.Rules, removal.Rules, plan.Rules, []rule.Rule{rule.NotChecked})
+	return slices.Concat(drain.Rules, manifest.Rules, drift.Rules, removal.Rules, plan.Rules, verify.Rules, []rule.Rule{rule.NotChecked})
 }
 
 // RuleIDs returns the id of every rule.

@@ -14,6 +14,11 @@ func (r *Run) Manifests(options manifest.Options) (*manifest.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.addManifests(result)
+	return result, nil
+}
+
+func (r *Run) addManifests(result *manifest.Result) {
 	status := rule.Status(report.ManifestsCheck, result.Findings)
 	if result.NotApplicable != "" {
 		status.Status, status.Reason = report.NotApplicable, result.NotApplicable
@@ -22,5 +27,4 @@ func (r *Run) Manifests(options manifest.Options) (*manifest.Result, error) {
 	}
 	r.report.Manifests = result.Manifests
 	r.add(status, result.Findings)
-	return result, nil
 }

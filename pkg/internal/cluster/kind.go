@@ -2,9 +2,11 @@ package cluster
 
 import (
 	"cmp"
+	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
 
@@ -92,6 +94,14 @@ func (k Kind) String() string {
 		return k.Resource + " in " + k.Namespace
 	}
 	return schema.GroupResource{Group: k.Group, Resource: k.Resource}.String()
+}
+
+// Versioned returns the kind under the name that kubeadm gave it before 1.24.
+func (k Kind) Versioned(server *version.Version) Kind {
+	if k == KubeletConfig && server.Minor() < 24 {
+		k.Name += fmt.Sprintf("-1.%d", server.Minor())
+	}
+	return k
 }
 
 // IsWhole reports whether the set is all objects of its type.

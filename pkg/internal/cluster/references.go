@@ -31,7 +31,7 @@ func (s *Snapshot) dependsOn(kind Kind) bool {
 		return s.anyPod(func(pod *Pod) bool {
 			return pod.Spec.ServiceAccountName != "" && pod.Spec.ServiceAccountName != "default"
 		})
-	case KubeadmConfig:
+	case KubeadmConfig, KubeletConfig:
 		return len(s.ControlPlanes()) > 0 || s.anyPod(func(pod *Pod) bool { return pod.Mirror() && pod.Labels["component"] == APIServer })
 	default:
 		return true

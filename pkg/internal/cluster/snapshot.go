@@ -77,6 +77,14 @@ func (s *Snapshot) Has(kinds ...Kind) bool {
 	})
 }
 
+// Config returns the ConfigMap that a Kind names, or nil. Before 1.24, the kubelet's has the minor in its name.
+func (s *Snapshot) Config(kind Kind) *corev1.ConfigMap {
+	if found := s.ConfigMaps.Get(kind.Namespace, kind.Name); found != nil || s.Version == nil {
+		return found
+	}
+	return s.ConfigMaps.Get(kind.Namespace, kind.Versioned(s.Version).Name)
+}
+
 // Workloads returns the controllers of one of WorkloadKinds.
 func (s *Snapshot) Workloads(kind Kind) *Table[Workload] { return s.workloads[kind] }
 

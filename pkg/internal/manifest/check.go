@@ -61,7 +61,7 @@ func (f *forecast) object() report.Object { return objectOf(f.component) }
 
 // StoredConfig returns the cluster's ClusterConfiguration, or nil if it has none.
 func StoredConfig(snapshot *cluster.Snapshot) (*kubeadm.Config, error) {
-	saved := snapshot.ConfigMaps.Get(cluster.KubeadmConfig.Namespace, cluster.KubeadmConfig.Name)
+	saved := snapshot.Config(cluster.KubeadmConfig)
 	if saved == nil {
 		return nil, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,12 +29,12 @@ type File struct {
 }
 
 // ReadFolder reads the files that the kubelet would: all that are not hidden, whatever their extension.
-func ReadFolder(folder string) ([]File, error) {
+func ReadFolder(folder string) (map[string][]byte, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
-	var files []File
+	files := map[string][]byte{}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if strings.HasPrefix(entry.Name(), ".") {
@@ -43,21 +44,32 @@ func ReadFolder(folder string) ([]File, error) {
 		} else if !info.Mode().IsRegular() {
 			continue
 		}
-		raw, err := document.ReadRaw(path)
-		if err != nil {
+		if files[entry.Name()], err = document.ReadRaw(path); err != nil {
 			return nil, err
 		}
-		file := File{Name: entry.Name(), Raw: raw}
-		if file.pod, err = decodePod(raw, path); err != nil && file.component() != "" {
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no file", folder)
+	}
+	return files, nil
+}
+
+// ParseFiles refuses a component's own manifest if it is broken. Any other file may hold anything.
+func ParseFiles(folder string, raw map[string][]byte) ([]File, error) {
+	var files []File
+	for _, name := range slices.Sorted(maps.Keys(raw)) {
+		file := File{Name: name, Raw: raw[name]}
+		var err error
+		if file.pod, err = decodePod(file.Raw, filepath.Join(folder, name)); err != nil && file.component() != "" {
 			return nil, err
 		}
 		files = append(files, file)
 	}
-	if !slices.ContainsFunc(files, func(file File) bool { return file.pod != nil }) {
-		return nil, fmt.Errorf("%s holds no static pod manifest, such as kube-apiserver.yaml", folder)
-	}
 	return files, nil
 }
+
+// HoldsPod reports whether the kubelet would run something from it.
+func (f File) HoldsPod() bool { return f.pod != nil }
 
 // component returns the component whose manifest kubeadm keeps under this name, if any.
 func (f File) component() string {
@@ -198,13 +210,21 @@ func unmirror(mirror *corev1.Pod, pullsAlways bool) *corev1.Pod {
 	return pod
 }
 
-// Rebuild returns, by file name, the manifests of a node's control-plane components as far as its mirror pods show them.
-func Rebuild(snapshot *cluster.Snapshot, name string) map[string]string {
+// Rebuild returns, by file name, a node's manifests as far as its mirror pods show them.
+func Rebuild(snapshot *cluster.Snapshot, name string) map[string][]byte {
 	recorded := release.Recorded()
 	newest, _ := release.For(recorded[len(recorded)-1]) // It is recorded.
-	n, files := nodeOf(snapshot, name, nil, newest), map[string]string{}
+	n, files := nodeOf(snapshot, name, nil, newest), map[string][]byte{}
 	for component, current := range n.statics {
-		files[component+".yaml"] = current.text(n.running)
+		files[component+".yaml"] = []byte(current.text(n.running))
+	}
+	for _, pod := range snapshot.PodsOn(name) { // Such as the one that holds the control plane's virtual address.
+		if mirror := snapshot.MirrorPods.Get(pod.Namespace, pod.Name); mirror != nil && !slices.ContainsFunc(kubeadm.Components, func(component string) bool {
+			return snapshot.StaticPod(name, component) == pod
+		}) {
+			other := &static{pod: unmirror(mirror, false)}
+			files[other.pod.Name+".yaml"] = []byte(other.text(n.running))
+		}
 	}
 	return files
 }

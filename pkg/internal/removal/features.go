@@ -99,7 +99,7 @@ func (c *featureCheck) checkCloudProviders() {
 
 // settings decodes a configuration that kubeadm keeps in a ConfigMap.
 func (c *featureCheck) settings(kind cluster.Kind, key string) (settings field.Value) {
-	if saved := c.snapshot.ConfigMaps.Get(kind.Namespace, kind.Name); saved != nil && yaml.Unmarshal([]byte(saved.Data[key]), &settings) != nil {
+	if saved := c.snapshot.Config(kind); saved != nil && yaml.Unmarshal([]byte(saved.Data[key]), &settings) != nil {
 		c.findings = append(c.findings, rule.NotChecked.Unknown(kind.Every(), "Its %s is not valid YAML.", key).Fix("Mend it."))
 	}
 	return settings

@@ -131,10 +131,8 @@ func (c *collector) decode(object document.Object) error {
 		return fmt.Errorf("%s: %w", raw.Object(), err)
 	}
 	c.note(raw, kinds)
-	if _, inspect := c.request.Inspectors.Glance(raw); raw.Kind != "Event" {
-		err = inspect(raw)
-	}
-	if typed != nil {
+	_, inspect := c.request.Inspectors.Glance(raw)
+	if err = inspect(raw); typed != nil {
 		c.builder.Add(typed)
 	}
 	return err

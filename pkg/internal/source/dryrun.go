@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -44,6 +45,9 @@ func (l *Live) DryRun(ctx context.Context, snapshot *cluster.Snapshot, object re
 	at := slices.IndexFunc(snapshot.Server.Resources, func(r cluster.Resource) bool { return r.GroupVersionKind().GroupKind() == kind.GroupKind() })
 	if at < 0 {
 		return nil, errors.New("the server has no such type")
+	}
+	if strings.ContainsAny(object.Namespace+object.Name+kind.Version, "/%") || slices.Contains([]string{object.Namespace, object.Name, kind.Version}, "..") {
+		return nil, errors.New("that is no valid name")
 	}
 	if !exists {
 		object.Name = ""

@@ -25,10 +25,10 @@ type Dump struct {
 	Complete bool
 	// Version, if set, is the server's.
 	Version *version.Version
-	// Host, Server and Gaps are what a backup adds. Gaps is by the kind's name.
+	// Host, Server and Gap are what a backup adds.
 	Host   string
 	Server *cluster.Server
-	Gaps   map[string]cluster.Gap
+	Gap    func(cluster.Kind) (cluster.Gap, bool)
 }
 
 // Read implements Source.
@@ -47,8 +47,10 @@ func (d Dump) Read(ctx context.Context, request Request) (*cluster.Snapshot, err
 		return nil, fmt.Errorf("%s: %w", d.Path, document.ErrEmpty)
 	}
 	for _, kind := range request.Kinds {
-		if gap, unread := d.Gaps[kind.String()]; unread {
-			collector.builder.Failed(kind, gap)
+		if d.Gap != nil {
+			if gap, unread := d.Gap(kind); unread {
+				collector.builder.Failed(kind, gap)
+			}
 		} else if !collector.seen[kind] && !d.Complete {
 			collector.builder.Absent(kind, cluster.Gap{
 				Reason: "the dump holds none, and cannot show whether the cluster does",

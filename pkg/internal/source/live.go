@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -291,7 +292,8 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 			request.query.Set(name, selector)
 		}
 	}
-	if kind == cluster.APIServices {
+	narrowed := r.request.Whole && !kind.IsWhole()
+	if kind == cluster.APIServices || narrowed {
 		request.accept = acceptJSON
 	}
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
@@ -302,23 +304,33 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 		if object.GetObjectKind().SetGroupVersionKind(served); shared != nil {
 			shared.glance(metaOf(object))
 		}
-		r.builder.Add(object)
+		if r.builder.Add(object); narrowed {
+			return r.show(kind, item.data)
+		}
 		return nil
 	})
 }
 
+// show hands the inspectors an object of a narrowed kind, whose whole type the user may not be able to list.
+func (r *reading) show(kind cluster.Kind, data []byte) error {
+	return (&survey{reading: r, resource: cluster.Resource{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}}).inspect(data)
+}
+
 func (r *reading) one(ctx context.Context, kind cluster.Kind) error {
-	object := newObject(kind)
-	err := getJSON(ctx, r.client, resourcePath(kind.GroupVersion(), kind.Namespace, kind.Resource, kind.Name), object)
+	var data jsontext.Value
+	err := getJSON(ctx, r.client, resourcePath(kind.GroupVersion(), kind.Namespace, kind.Resource, kind.Versioned(r.server).Name), &data)
 	if apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if object.GetObjectKind().GroupVersionKind() != kind.GroupVersionKind {
+	object := newObject(kind)
+	if document.Unmarshal(data, object) != nil || object.GetObjectKind().GroupVersionKind() != kind.GroupVersionKind {
 		return errors.New("the reply is not from the Kubernetes API")
 	}
-	r.builder.Add(object)
+	if r.builder.Add(object); r.request.Whole {
+		return r.show(kind, data)
+	}
 	return nil
 }
 

@@ -3,12 +3,15 @@ package source
 import (
 	"context"
 	"errors"
-	"io"
 	"maps"
+	"net/url"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
@@ -86,9 +89,7 @@ func (s *survey) fetchWanted(ctx context.Context) error {
 		return s.listWhole(ctx)
 	}
 	for _, object := range slices.Collect(maps.Keys(s.wanted)) {
-		if err := s.get(ctx, object); apierrors.IsForbidden(err) {
-			return s.listWhole(ctx) // A role may allow list alone.
-		} else if err != nil {
+		if err := s.get(ctx, object); err != nil {
 			return err
 		}
 	}
@@ -97,7 +98,12 @@ func (s *survey) fetchWanted(ctx context.Context) error {
 
 func (s *survey) listWhole(ctx context.Context) error {
 	s.spare = false
-	return s.client.list(ctx, call{path: s.path(s.request.Namespace, ""), accept: acceptJSON}, s.pageSize(), func(item item) error {
+	return s.listJSON(ctx, call{path: s.path(s.request.Namespace, "")})
+}
+
+func (s *survey) listJSON(ctx context.Context, request call) error {
+	request.accept = acceptJSON
+	return s.client.list(ctx, request, s.pageSize(), func(item item) error {
 		if item.protobuf {
 			return errNotList
 		}
@@ -105,19 +111,24 @@ func (s *survey) listWhole(ctx context.Context) error {
 	})
 }
 
-// get passes over an object that does not exist.
+// get passes over an object that does not exist. A role may allow only one of get and list, and either will do.
 func (s *survey) get(ctx context.Context, object objectName) error {
-	err := s.client.get(ctx, call{path: s.path(object.namespace, object.name), accept: acceptJSON}, func(body io.Reader) error {
-		data, err := readReply(body)
-		if err != nil {
-			return err
-		}
-		return s.inspect(data)
-	})
-	if apierrors.IsNotFound(err) {
-		return nil
+	if len(content.IsPathSegmentName(object.name))+len(content.IsPathSegmentName(object.namespace)) > 0 {
+		return errors.New("that is no valid name")
 	}
-	return err
+	var data jsontext.Value
+	err := getJSON(ctx, s.client, s.path(object.namespace, object.name), &data)
+	switch {
+	case err == nil:
+		return s.inspect(data)
+	case apierrors.IsNotFound(err):
+		return nil
+	case apierrors.IsForbidden(err):
+		selector := fields.OneTermEqualSelector("metadata.name", object.name).String()
+		return s.listJSON(ctx, call{path: s.path(object.namespace, ""), query: url.Values{"fieldSelector": {selector}}})
+	default:
+		return err
+	}
 }
 
 func (s *survey) inspect(data []byte) error {

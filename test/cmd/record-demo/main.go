@@ -21,7 +21,7 @@ const (
 	release = "1.31.4"
 	target  = "pkg/internal/demo/"
 	kinds   = "nodes,namespaces,pods,deployments,replicasets,statefulsets,daemonsets,poddisruptionbudgets,services,serviceaccounts," +
-		"persistentvolumes,persistentvolumeclaims,priorityclasses"
+		"persistentvolumes,persistentvolumeclaims,priorityclasses,flowschemas"
 )
 
 //go:embed workloads.yaml
@@ -47,6 +47,9 @@ func record(ctx context.Context) error {
 	if err := addNodes(ctx, cluster); err != nil {
 		return err
 	}
+	if err := addControlPlane(ctx, cluster); err != nil {
+		return err
+	}
 	if _, err := cluster.Kubectl(workloads, "apply", "--filename=-"); err != nil {
 		return err
 	}
@@ -57,7 +60,11 @@ func record(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return save(dump)
+	config, err := cluster.Kubectl("", "get", "configmap/kubeadm-config", "--namespace=kube-system", "--output=json")
+	if err != nil {
+		return err
+	}
+	return save(dump, config)
 }
 
 func save(dumps ...string) error {

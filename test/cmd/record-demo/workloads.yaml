@@ -12,6 +12,7 @@ spec:
   template:
     metadata: {labels: {app: web}}
     spec:
+      hostUsers: false # This release drops it without a word.
       containers:
         - name: web
           image: registry.example/shop/web:4.2
@@ -133,3 +134,13 @@ spec:
           image: registry.example/shop/orders:16.4
           resources: {requests: {cpu: "1", memory: 4Gi}}
           volumeMounts: [{name: data, mountPath: /var/lib/orders}]
+---
+# The next release no longer serves this version.
+apiVersion: flowcontrol.apiserver.k8s.io/v1beta3
+kind: FlowSchema
+metadata: {name: shop-batch}
+spec:
+  priorityLevelConfiguration: {name: workload-low}
+  rules:
+    - subjects: [{kind: ServiceAccount, serviceAccount: {namespace: shop, name: "*"}}]
+      resourceRules: [{verbs: [list], apiGroups: [""], resources: [pods], namespaces: [shop]}]
