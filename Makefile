@@ -3,7 +3,7 @@ TOOL := go run ./test/cmd/tool
 TEST_TOOLS := etcd krew validate-krew-manifest \
 	$(addsuffix @1.34.3,kube-apiserver kube-controller-manager kube-scheduler kubectl)
 
-.PHONY: build tools test test-all lint krew-install dist docs demo
+.PHONY: build tools test test-all lint krew-install dist docs renderings demo bench
 
 build:
 	go build -o bin/ ./cmd/...
@@ -31,6 +31,13 @@ dist:
 docs: build
 	bin/kubectl-upgrade_check explain -o markdown >docs/rules.md
 	bin/kubectl-upgrade_check rbac nodes >docs/clusterrole-nodes.yaml
+	bin/kubectl-upgrade_check rbac >docs/clusterrole.yaml
+
+renderings:
+	go test -tags long -timeout 12h ./pkg/internal/kubeadm -run RealKubeadms -record
 
 demo:
 	go run ./test/cmd/record-demo
+
+bench: build
+	go run ./test/cmd/bench

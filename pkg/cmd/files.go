@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,9 @@ func (f *fileFlags) readPath(path string, manifests *[]document.Manifest) error 
 	}
 	before := len(*manifests)
 	for _, file := range files {
+		if file != path && strings.HasPrefix(filepath.Base(file), "kustomization.") {
+			continue
+		}
 		if err := document.WalkFile(file, document.Collect(file, manifests)); err != nil && !errors.Is(err, document.ErrEmpty) {
 			return err
 		}

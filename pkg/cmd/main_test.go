@@ -129,6 +129,7 @@ func TestGeneratedDocsAreCurrent(t *testing.T) {
 	for name, args := range map[string][]string{
 		"rules.md":               {"explain", "-o", "markdown"},
 		"clusterrole-nodes.yaml": {"rbac", "nodes"},
+		"clusterrole.yaml":       {"rbac"},
 	} {
 		if printed, _, _ := execute(args...); printed != string(readFile(t, filepath.Join("..", "..", "docs", name))) {
 			t.Errorf("docs/%s is out of date: run make docs", name)

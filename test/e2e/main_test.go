@@ -27,7 +27,14 @@ const repository = "../.."
 // pluginFolder holds the plugin, built once for all tests.
 var pluginFolder string
 
+// pluginVariable hands that folder to a test that runs again inside a sandbox.
+const pluginVariable = "UPGRADE_CHECK_PLUGIN"
+
 func TestMain(m *testing.M) {
+	if pluginFolder = os.Getenv(pluginVariable); pluginFolder != "" {
+		m.Run()
+		return
+	}
 	var err error
 	if pluginFolder, err = os.MkdirTemp("", "plugin-"); err != nil {
 		log.Fatal(err)

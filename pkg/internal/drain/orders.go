@@ -57,7 +57,7 @@ func (d *drain) playOrder(order int) *run {
 	if order == largestFirst {
 		slices.Reverse(pods)
 	}
-	return d.play(pods, random)
+	return d.play(pods, random, order%3 == 2)
 }
 
 func (r *run) orderMatters() bool {

@@ -22,8 +22,12 @@ type run struct {
 	budgets     map[*cluster.Budget]*budgetUse
 	jobFailures map[*cluster.Workload]int32
 	// outages and dark hold the Services and workloads that were, at some moment, left with no ready pod.
-	outages []*cluster.Service
-	dark    map[*cluster.Workload]bool
+	outages  []*cluster.Service
+	dark     map[*cluster.Workload]bool
+	sleepers []*placement.Pod
+	// hasty is set for a run in which what usually comes late does not: a StatefulSet's new pod, which waits for the
+	// old one to end, and a sleeper, which waits out the scheduler's back-off.
+	hasty bool
 	// tight is set when a pod had so few nodes to choose from that another order might end otherwise.
 	tight bool
 }
@@ -60,9 +64,9 @@ const (
 func (m *move) left() bool { return m.stage != staying }
 
 // play evicts what can be evicted and lets the cluster settle, again and again, as kubectl retries.
-func (d *drain) play(pods []*placement.Pod, random *rand.Rand) *run {
+func (d *drain) play(pods []*placement.Pod, random *rand.Rand, hasty bool) *run {
 	r := &run{
-		drain: d, random: random, quotas: d.admission.NewLedger(),
+		drain: d, random: random, hasty: hasty, sleepers: d.sleepers(), quotas: d.admission.NewLedger(),
 		budgets: map[*cluster.Budget]*budgetUse{}, jobFailures: map[*cluster.Workload]int32{}, dark: map[*cluster.Workload]bool{},
 	}
 	for i := range d.options.Surge {
@@ -104,8 +108,13 @@ func (r *run) remove(m *move) {
 // because starting takes far longer than the rest.
 func (r *run) settle() {
 	for {
+		if !r.hasty && r.advance(func(m *move) bool {
+			return m.pod.Controller != nil && m.pod.Controller.Job == nil && m.pod.Controller.StatefulSet == nil
+		}) {
+			continue
+		}
 		// A Job waits before it replaces a pod, and what cannot be predicted must not take room from what can.
-		if r.advance(func(m *move) bool { return m.pod.Controller != nil && m.pod.Controller.Job == nil }) || r.start() {
+		if r.advance(func(m *move) bool { return m.pod.Controller != nil && m.pod.Controller.Job == nil }) || r.start() || r.wake() {
 			continue
 		}
 		if !r.advance(func(m *move) bool { return m.pod.Controller == nil || m.pod.Controller.Job != nil }) {
@@ -124,7 +133,9 @@ func (r *run) advance(due func(*move) bool) (progress bool) {
 			m.stage, progress = unscheduled, true
 		}
 		if m.stage == unscheduled && r.place(m) {
-			m.stage, progress = starting, true
+			if m.stage, progress = starting, true; r.hasty {
+				r.wake()
+			}
 		}
 	}
 	return progress

@@ -16,9 +16,9 @@ func (s *Simulator) Commit(names []string) {
 	s.state.Keep()
 }
 
-// Independent returns the first node, and each later one that does not, with those before it, hold the last ready
-// pods of a workload. It is a quick way to a set that Predict will likely accept.
-func (s *Simulator) Independent(names []string) []string {
+// Independent returns the first node, and up to a number each later one that does not, with those before it, hold
+// the last ready pods of a workload. It is a quick way to a set that Predict will likely accept.
+func (s *Simulator) Independent(names []string, most int) []string {
 	var chosen []string
 	taken := map[*cluster.Workload]int{}
 	for _, name := range names {
@@ -38,7 +38,9 @@ func (s *Simulator) Independent(names []string) []string {
 		for workload, count := range here {
 			taken[workload] += count
 		}
-		chosen = append(chosen, name)
+		if chosen = append(chosen, name); len(chosen) == most {
+			break
+		}
 	}
 	return chosen
 }

@@ -220,6 +220,9 @@ func (o *liveObject) diffFrom(raw *cluster.Raw, server *serving, contextLines in
 	before, differences := after, live.differences(field.Lookup[field.Object](after), o.GroupVersionKind, true)
 	for _, d := range slices.Backward(differences) {
 		before = d.path.Set(before, d.live)
+		for parent := d.path[:len(d.path)-1]; d.live == nil && len(parent) > 0 && !has(live.content, parent); parent = parent[:len(parent)-1] {
+			before = parent.Set(before, nil)
+		}
 	}
 	if last := live.annotationEvidence(); last != nil && last.kind == o.GroupVersionKind {
 		next := *o

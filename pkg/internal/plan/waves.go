@@ -140,13 +140,14 @@ func without(nodes, gone []string) []string {
 
 // largestWave takes nodes from the front of the queue, and sheds some until together they do no more harm than apart.
 func (m *waveMaker) largestWave(queue []string) ([]string, drain.Result) {
+	const lookAhead = 3
 	var candidates []string
 	for _, node := range queue {
-		if len(candidates) < m.size && (m.role[node] == "" || !slices.ContainsFunc(candidates, func(other string) bool { return m.role[other] == m.role[node] })) {
+		if len(candidates) < lookAhead*m.size && (m.role[node] == "" || !slices.ContainsFunc(candidates, func(other string) bool { return m.role[other] == m.role[node] })) {
 			candidates = append(candidates, node)
 		}
 	}
-	for candidates = m.simulator.Independent(candidates); ; {
+	for candidates = m.simulator.Independent(candidates, m.size); ; {
 		predicted := m.simulator.Predict(candidates)
 		offenders := m.offenders(candidates, predicted)
 		if len(offenders) == 0 || len(candidates) == 1 {

@@ -89,7 +89,7 @@ func Encode[T any](out io.Writer, value T, format Format) error {
 	}
 	data := escapeForTerminal(encoded.Bytes())
 	if format == YAML {
-		converted, err := yaml.JSONToYAML(data)
+		converted, err := toYAML(data)
 		if err != nil {
 			return err
 		}
@@ -97,6 +97,15 @@ func Encode[T any](out io.Writer, value T, format Format) error {
 	}
 	_, err := out.Write(data)
 	return err
+}
+
+// toYAML falls back on JSON's quoting, which is YAML too, where plain YAML would leave such a character bare.
+func toYAML(data []byte) ([]byte, error) {
+	converted, err := yaml.JSONToYAML(data)
+	if !bytes.Equal(converted, escapeForTerminal(converted)) {
+		return data, err
+	}
+	return converted, err
 }
 
 // escapeForTerminal escapes the characters that JSON allows in a string but a terminal would act on.

@@ -34,7 +34,7 @@ var volumePlugins = map[string]volumePlugin{
 	"awsElasticBlockStore": {"aws-ebs", "ebs.csi.aws.com", 23, 27},
 	"azureDisk":            {"azure-disk", "disk.csi.azure.com", 23, 27},
 	"gcePersistentDisk":    {"gce-pd", "pd.csi.storage.gke.io", 23, 28},
-	"azureFile":            {"azure-file", "file.csi.azure.com", 24, 28},
+	"azureFile":            {"azure-file", "file.csi.azure.com", 24, 30},
 	"vsphereVolume":        {"vsphere-volume", "csi.vsphere.vmware.com", 25, 30},
 	"portworxVolume":       {"portworx-volume", "pxd.portworx.com", 31, 36},
 }
