@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/field"
@@ -206,4 +207,26 @@ func TestStrayManifests(t *testing.T) {
 	node.want("--to v1.34.3")
 	writeFile(t, filepath.Join(node.manifests, "kube-apiserver.yaml.bak"), original)
 	node.want("--to v1.34.3", [2]string{"blocker stray-manifest", "kube-apiserver.yaml.bak"})
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	wide := func(text string) []byte {
+		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		return []byte(encoded)
+	}
+	const config = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnetworking: {podSubnet: 10.244.0.0/16}\n"
+	node, patches := nodeFrom(t, "plain-1.33-1.34", "v1.33.4").edit("etcd", "    tier:", "    a: b\n    c: d\n    tier:"), t.TempDir()
+	scheduler, flags := filepath.Join(node.manifests, "kube-scheduler.yaml"), "--to v1.34.3 --patches "+patches+" --kubeadm-config "
+	clean := string(readFile(t, scheduler))
+
+	writeFile(t, scheduler, wide(clean))
+	writeFile(t, filepath.Join(patches, "kube-scheduler.yaml"), wide("metadata: {labels: {a: b}}\n"))
+	writeFile(t, filepath.Join(patches, "etcd.yaml"), []byte("\uFEFF# Two labels.\r\n---\r\nmetadata: {labels: {a: b}}\r\n---\r\nmetadata: {labels: {c: d}}\r\n"))
+	node.want(flags + writeFile(t, filepath.Join(t.TempDir(), "config"), []byte("\uFEFF"+config)))
+
+	writeFile(t, scheduler, []byte("---\n---\n"+clean))
+	writeFile(t, filepath.Join(patches, "etcd.yaml"), wide("metadata: {labels: {a: b}}\n---\nmetadata: {labels: {c: d}}\n"))
+	const misread = "warning file-misread"
+	node.want(flags+writeFile(t, filepath.Join(t.TempDir(), "config"), []byte("# A comment.\n---\n"+config)),
+		[2]string{misread, "documents is empty"}, [2]string{misread, "only its first document"}, [2]string{misread, "the kubelet finds no pod"})
 }

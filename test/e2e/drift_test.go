@@ -63,7 +63,7 @@ func randomObjects(random *rand.Rand, name string) []string {
 	template := "template: {metadata: {" + some("creationTimestamp: null", "annotations: "+one("{}", "{a: ''}")) + "labels: {app: a}}, spec: {" + some(
 		"hostNetwork: false", "automountServiceAccountToken: false", "terminationGracePeriodSeconds: 0", "nodeSelector: "+one("{}", "{a: b}"), "hostUsers: false",
 		"tolerations: "+one("[]", "[{operator: Exists}, {key: a, value: ''}]"), "affinity: "+one("{}", "{podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, namespaceSelector: {}}]}}"),
-		"initContainers: "+one("[]", "["+container("first")+"]"), "imagePullSecrets: "+one("[]", "[{name: a}]")) +
+		"initContainers: "+one("[]", "[{name: first, image: app, stdin: false}]"), "imagePullSecrets: "+one("[]", "[{name: a}]")) +
 		"volumes: [{name: tmp, " + one("emptyDir: {}", "emptyDir: {sizeLimit: 1.5Gi, medium: ''}", "configMap: {name: a, optional: false}") + "}], containers: [" + container("app") + "]}}"
 	head := func(apiVersion, kind string) string {
 		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {%sname: %s}, ", apiVersion, kind, some("labels: "+one("{}", "{a: ''}"), "creationTimestamp: null"), name)
@@ -76,7 +76,7 @@ func randomObjects(random *rand.Rand, name string) []string {
 		head("v1", "Secret") + some("data: {a: YQ==, empty: ''}", "immutable: false") + "stringData: {a: b, none: ''}}",
 		head("v1", "ConfigMap") + "data: " + one("null", "{}", "{a: '', b: '0'}") + "}",
 		head("rbac.authorization.k8s.io/v1", "ClusterRole") + "rules: " + one("[]", "[{apiGroups: [''], resources: [pods], verbs: [get], resourceNames: []}]") + "}",
-		head("example.com/v1", "Widget") + "spec: {" + some("size: 0", "colour: "+one("''", "red", "null")) + "}}",
+		head("example.com/v1", "Widget") + "spec: {" + some("size: 0", "colour: "+one("''", "red")) + "}}",
 	}
 }
 

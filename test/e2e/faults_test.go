@@ -102,6 +102,38 @@ func TestAFailingServer(t *testing.T) {
 	}
 }
 
+func TestObjectsThatChangeDuringTheRead(t *testing.T) {
+	t.Parallel()
+	cluster := lab.New(t, lab.Options{})
+	addPool(t, cluster.Server, "web")
+	addPool(t, cluster.Server, "old")
+	apply(t, cluster.Server, deployment("old", 2, "100m"))
+	settle(t, cluster)
+	// The pods are listed at a moment when old still runs and web already does. Their owners are not.
+	recorded := map[string]*httptest.ResponseRecorder{}
+	record := func(paths ...string) {
+		for _, path := range paths {
+			recorded[path] = httptest.NewRecorder()
+			forwardTo(t, cluster.Server).ServeHTTP(recorded[path], httptest.NewRequest(http.MethodGet, path, nil))
+		}
+	}
+	apply(t, cluster.Server, deployment("web", 2, "100m"))
+	settle(t, cluster)
+	record("/api/v1/pods")
+	must(cluster.Kubectl("", "delete", "deployment/old", "--cascade=foreground"))(t)
+	record("/apis/apps/v1/namespaces/kube-public/replicasets", "/apis/apps/v1/namespaces/kube-public/deployments")
+	racing := newProxy(t, cluster.Server, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if reply := recorded[strings.Replace(r.URL.Path, "/apis/apps/v1/", "/apis/apps/v1/namespaces/kube-public/", 1)]; reply != nil {
+			_, _ = w.Write(reply.Body.Bytes())
+		} else {
+			server.ServeHTTP(w, r)
+		}
+	})
+	if result := reportOf(t, racing.kubeconfig, "nodes"); len(result.Findings) > 0 {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
+
 func TestADeadAggregatedAPIAndABrokenConversionWebhook(t *testing.T) {
 	t.Parallel()
 	cluster := lab.New(t, lab.Options{Bare: true})

@@ -77,7 +77,7 @@ func stop(command *exec.Cmd) {
 
 func (n *kubeadmNode) await(what string, done func(context.Context) bool) {
 	n.t.Helper()
-	if wait.PollUntilContextTimeout(n.t.Context(), 500*time.Millisecond, 4*time.Minute, true, func(ctx context.Context) (bool, error) { return done(ctx), nil }) != nil {
+	if wait.PollUntilContextTimeout(n.t.Context(), 500*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) { return done(ctx), nil }) != nil {
 		logs, _ := exec.Command("sh", "-c", "tail -n 8 /run/*.log").Output()
 		n.t.Fatalf("gave up waiting for %s\n%s", what, logs)
 	}
@@ -105,7 +105,7 @@ func newKubeadmNode(t *testing.T, release string, edit func(string) string) *kub
 	path := manifestsFolder + "/kube-apiserver.yaml"
 	check(t, os.WriteFile(path, []byte(edit(string(must(os.ReadFile(path))(t)))), 0o600))
 	for _, file := range []string{"config.yaml", "instance-config.yaml"} {
-		check(t, os.WriteFile("/var/lib/kubelet/"+file, []byte("{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}"), 0o600))
+		check(t, os.WriteFile("/var/lib/kubelet/"+file, []byte("---\n{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}"), 0o600))
 	}
 	if minor > 28 { // kubeadm binds the ordinary administrator's role only in a full init.
 		check(t, os.WriteFile(adminConfig, must(os.ReadFile("/etc/kubernetes/super-admin.conf"))(t), 0o600))
@@ -135,17 +135,21 @@ func (n *kubeadmNode) restartServer(release string) {
 func (n *kubeadmNode) restartKubelet(release string) {
 	stop(n.kubelet)
 	args := []string{"--kubeconfig=/etc/kubernetes/kubelet.conf", "--node-ip=" + sandbox.NodeAddress, "--container-runtime-endpoint=" + runtimeSocket, "--config=" + fileWith(n.t, "kubelet.yaml",
-		"{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, staticPodPath: "+manifestsFolder+", fileCheckFrequency: 1s, cgroupsPerQOS: false, "+
+		"---\n{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, staticPodPath: "+manifestsFolder+", fileCheckFrequency: 1s, cgroupsPerQOS: false, "+
 			"enforceNodeAllocatable: [], failSwapOn: false, makeIPTablesUtilChains: false, oomScoreAdj: 0, evictionHard: {memory.available: 1Mi}, imageGCHighThresholdPercent: 100}")}
 	if version.MustParse(release).Minor() < 24 {
 		args = append(args, "--container-runtime=remote")
 	}
 	n.kubelet = n.start("kubelet", must(tools.Kubernetes(release, "kubelet"))(n.t), args...)
+	steady := 0 // A new kubelet may replace the mirror pods a moment after it starts.
 	n.await("the kubelet and its mirror pods", func(ctx context.Context) bool {
 		node, err1 := n.client.CoreV1().Nodes().Get(ctx, "cp-1", metav1.GetOptions{})
 		pods, err2 := n.client.CoreV1().Pods(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{})
-		return err1 == nil && err2 == nil && node.Status.NodeInfo.KubeletVersion == "v"+release && len(pods.Items) == 4 &&
-			node.Status.Conditions[len(node.Status.Conditions)-1].Status == corev1.ConditionTrue
+		if steady++; err1 != nil || err2 != nil || node.Status.NodeInfo.KubeletVersion != "v"+release || len(pods.Items) != 4 ||
+			node.Status.Conditions[len(node.Status.Conditions)-1].Status != corev1.ConditionTrue {
+			steady = 0
+		}
+		return steady > 20
 	})
 }
 

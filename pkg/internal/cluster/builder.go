@@ -147,17 +147,38 @@ func (b *Builder) Absent(kind Kind, gap Gap) {
 	b.absent[kind] = gap
 }
 
+// tables returns those that hold one whole kind each.
+func (b *Builder) tables() map[Kind]anyTable {
+	s := b.snapshot
+	tables := map[Kind]anyTable{
+		Nodes: &s.Nodes, Namespaces: &s.Namespaces, Pods: &s.Pods, Budgets: &s.Budgets, Services: &s.Services, ServiceAccounts: &s.ServiceAccounts,
+		Claims: &s.Claims, Volumes: &s.Volumes, StorageClasses: &s.StorageClasses, CSINodes: &s.CSINodes, PriorityClasses: &s.PriorityClasses,
+		RuntimeClasses: &s.RuntimeClasses, Quotas: &s.Quotas, LimitRanges: &s.LimitRanges, CronJobs: &s.CronJobs, APIServices: &s.APIServices,
+	}
+	for kind, table := range s.workloads {
+		tables[kind] = table
+	}
+	return tables
+}
+
+// Remove takes back an object that turns out to be gone.
+func (b *Builder) Remove(object End) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.tables()[object.Kind].retain(func(k key) bool { return k != key{object.Namespace, object.Name} })
+}
+
 // Finish indexes what was added. The Builder must not be used afterwards.
 func (b *Builder) Finish() *Snapshot {
 	s := b.snapshot
-	for _, table := range []interface{ index() }{
-		&s.Nodes, &s.Namespaces, &s.Pods, &s.Budgets, &s.Services, &s.ServiceAccounts, &s.Claims, &s.Volumes,
-		&s.StorageClasses, &s.CSINodes, &s.PriorityClasses, &s.RuntimeClasses, &s.Quotas, &s.LimitRanges,
-		&s.ConfigMaps, &s.MirrorPods, &b.webhooks, &s.CronJobs, &s.APIServices, &s.HelmReleases, &s.CgroupV1,
-	} {
+	for kind, table := range b.tables() {
+		// A part of a list would make the rest look missing. Mirror pods stand by themselves.
+		if !s.Has(kind) {
+			table.retain(func(k key) bool { return kind == Pods && s.MirrorPods.byKey[k] != nil })
+		}
 		table.index()
 	}
-	for _, table := range s.workloads {
+	for _, table := range []anyTable{&s.ConfigMaps, &s.MirrorPods, &b.webhooks, &s.HelmReleases, &s.CgroupV1} {
 		table.index()
 	}
 	for _, webhooks := range b.webhooks.All() {

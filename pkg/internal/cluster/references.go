@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,3 +40,54 @@ func (s *Snapshot) dependsOn(kind Kind) bool {
 }
 
 func (s *Snapshot) anyPod(test func(*Pod) bool) bool { return slices.ContainsFunc(s.Pods.All(), test) }
+
+// End is one object of a Reference.
+type End struct {
+	Kind            Kind
+	Namespace, Name string
+}
+
+// Reference leads from one object to another that it needs.
+type Reference struct{ From, To End }
+
+// Dangling returns the references to what is needed and was not added, although its kind was read.
+func (b *Builder) Dangling() []Reference {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	s, dangling := b.snapshot, []Reference(nil)
+	need := func(from End, kind Kind, namespace, name string, present bool) {
+		if !present && name != "" && s.Has(kind, from.Kind) {
+			dangling = append(dangling, Reference{from, End{kind, namespace, name}})
+		}
+	}
+	needOwner := func(from End, owner *metav1.OwnerReference) {
+		if kind, known := OwnerKind(owner); known {
+			need(from, kind, from.Namespace, owner.Name, s.resolve(from.Namespace, owner) != nil)
+		}
+	}
+	for _, pod := range s.Pods.byKey {
+		if from := (End{Pods, pod.Namespace, pod.Name}); pod.Active() {
+			needOwner(from, pod.Owner)
+			if account := pod.Spec.ServiceAccountName; account != "default" {
+				need(from, ServiceAccounts, pod.Namespace, account, s.ServiceAccounts.Get(pod.Namespace, account) != nil)
+			}
+			for _, volume := range pod.Spec.Volumes {
+				if claim := volume.PersistentVolumeClaim; claim != nil {
+					need(from, Claims, pod.Namespace, claim.ClaimName, s.Claims.Get(pod.Namespace, claim.ClaimName) != nil)
+				}
+			}
+		}
+	}
+	for _, set := range s.workloads[ReplicaSets].byKey {
+		if set.Replicas > 0 {
+			needOwner(End{ReplicaSets, set.Namespace, set.Name}, set.Owner)
+		}
+	}
+	for _, claim := range s.Claims.byKey {
+		need(End{Claims, claim.Namespace, claim.Name}, Volumes, "", claim.Spec.VolumeName, s.Volumes.Get("", claim.Spec.VolumeName) != nil)
+	}
+	slices.SortFunc(dangling, func(a, b Reference) int {
+		return cmp.Or(cmp.Compare(a.From.Namespace, b.From.Namespace), cmp.Compare(a.From.Name, b.From.Name))
+	})
+	return dangling
+}

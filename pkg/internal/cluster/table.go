@@ -32,6 +32,15 @@ func (t *Table[T]) put(namespace, name string, object *T) {
 	t.byKey[key{namespace, name}] = object
 }
 
+type anyTable interface {
+	retain(func(key) bool)
+	index()
+}
+
+func (t *Table[T]) retain(wanted func(key) bool) {
+	maps.DeleteFunc(t.byKey, func(k key, _ *T) bool { return !wanted(k) })
+}
+
 func (t *Table[T]) index() {
 	keys := slices.SortedFunc(maps.Keys(t.byKey), func(a, b key) int {
 		if a.namespace != b.namespace {

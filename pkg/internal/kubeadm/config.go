@@ -24,6 +24,8 @@ const ConfigKey = "ClusterConfiguration"
 
 // Config is the part of a ClusterConfiguration, of any version, that shapes the manifests.
 type Config struct {
+	// Misread says what kubeadm does with the file as it is saved, if that is not to read it as we do.
+	Misread string `json:"-"`
 	// Version is such as v1beta4.
 	Version           string          `json:"-"`
 	KubernetesVersion string          `json:"kubernetesVersion"`
@@ -152,7 +154,10 @@ func ParseConfig(text []byte, name string) (*Config, error) {
 		var saved corev1.ConfigMap
 		switch {
 		case object.Kind == ConfigKey:
-			config, err = decodeConfig(object)
+			if config, err = decodeConfig(object); err == nil {
+				clean, _ := document.ReadAll(bytes.NewReader(text)) // It is being read.
+				config.Misread = misreading(text, clean, false)
+			}
 		case object.Kind == "ConfigMap" && document.Unmarshal(object.JSON, &saved) == nil && saved.Data[ConfigKey] != "":
 			config, err = ParseConfig([]byte(saved.Data[ConfigKey]), ConfigKey)
 		}

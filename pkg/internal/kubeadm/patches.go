@@ -1,13 +1,11 @@
 package kubeadm
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -18,7 +16,6 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 )
@@ -91,21 +88,11 @@ func NewPatch(name string, raw []byte) (Patch, error) {
 		return patch, err
 	}
 	patch.Target, patch.kind, patch.Text = parts[1], cmp.Or(parts[3], "strategic"), text
-	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
-	for {
-		part, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return patch, nil
-		} else if err == nil {
-			part, err = document.ToJSON(part)
-		}
-		if err != nil {
-			return patch, fmt.Errorf("document %d: %w", len(patch.documents)+1, err)
-		}
-		if string(part) != "null" {
-			patch.documents = append(patch.documents, part)
-		}
+	if patch.documents, err = splitDocuments(text, true); err != nil {
+		return patch, fmt.Errorf("document %d: %w", len(patch.documents)+1, err)
 	}
+	patch.documents, patch.Misread = slices.DeleteFunc(patch.documents, isEmpty), misreading(raw, text, true)
+	return patch, nil
 }
 
 func applyPatches(pod *corev1.Pod, component string, patches []Patch) (*corev1.Pod, error) {

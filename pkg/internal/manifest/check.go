@@ -18,7 +18,7 @@ import (
 )
 
 // Rules are those of this package, in the order of the manual.
-var Rules = []rule.Rule{editLost, hashStall, flagRemoved, featureGateRemoved, admissionPluginRemoved, configVersionUnsupported, controlPlanesDiffer, issuerOrder, strayManifest}
+var Rules = []rule.Rule{editLost, hashStall, flagRemoved, featureGateRemoved, admissionPluginRemoved, configVersionUnsupported, controlPlanesDiffer, issuerOrder, strayManifest, fileMisread}
 
 // Needs lists the kinds that Check reads.
 var Needs = []cluster.Kind{cluster.Nodes, cluster.SystemPods, cluster.KubeadmConfig}
@@ -91,7 +91,7 @@ func Check(snapshot *cluster.Snapshot, upgrade release.Upgrade, options Options)
 		result.checkUnmanaged(nodes, upgrade)
 		return result, nil
 	}
-	result.Findings = append(result.Findings, checkConfig(config, upgrade.Hops)...)
+	result.Findings = slices.Concat(result.Findings, checkConfig(config, upgrade.Hops), checkMisread(options))
 	for _, n := range nodes {
 		if err := result.checkNode(n, upgrade, kubeadm.Input{Config: config, Patches: options.Patches}, cmp.Or(stored, config), snapshot.Has(cluster.SystemPods)); err != nil {
 			return nil, err

@@ -96,6 +96,7 @@ func (r *reading) read(ctx context.Context) (*cluster.Snapshot, error) {
 	if err := r.runAll(ctx, tasks); err != nil {
 		return nil, err
 	}
+	r.resolveRaces(ctx)
 	snapshot := r.builder.Finish()
 	snapshot.Version, snapshot.Host, snapshot.Server = server, r.client.base.Hostname(), r.told
 
