@@ -10,5 +10,6 @@ import (
 )
 
 func main() {
+	paceCollector()
 	os.Exit(cmd.Execute(cmd.New(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})))
 }

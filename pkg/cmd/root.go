@@ -55,6 +55,7 @@ func New(streams genericiooptions.IOStreams) *cobra.Command {
 
 // checkEverything runs every check on one read of the cluster.
 func checkEverything(cmd *cobra.Command, shared *sharedFlags, flags *upgradeFlags) error {
+	flags.plan.MostWorkers = 200
 	var request source.Request
 	with, err := flags.prepare(&request, shared)
 	if err != nil {

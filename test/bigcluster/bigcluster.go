@@ -126,7 +126,7 @@ func (g *generator) daemonSet() {
 
 func (g *generator) workload(index int) {
 	const plantEvery = 400
-	m := meta{namespace: fmt.Sprint("team-", g.random.IntN(g.nodes/5+1)), name: fmt.Sprint("app-", index)}
+	m := meta{namespace: fmt.Sprint("team-", g.random.IntN(g.nodes/5+1)), name: fmt.Sprint("app-", index), labels: fmt.Sprintf(`"app":"app-%d"`, index)}
 	replicas := []int{1, 1, 2, 2, 3, 3, 3, 5, 10, 40}[g.random.IntN(10)]
 	if index%plantEvery == 0 {
 		replicas = 2

@@ -107,6 +107,7 @@ func newKubeadmNode(t *testing.T, release string, edit func(string) string) *kub
 	for _, file := range []string{"config.yaml", "instance-config.yaml"} {
 		check(t, os.WriteFile("/var/lib/kubelet/"+file, []byte("---\n{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}"), 0o600))
 	}
+	check(t, os.WriteFile("/var/lib/kubelet/kubeadm-flags.env", []byte(`KUBELET_KUBEADM_ARGS="--container-runtime-endpoint=`+runtimeSocket+`"`), 0o600))
 	if minor > 28 { // kubeadm binds the ordinary administrator's role only in a full init.
 		check(t, os.WriteFile(adminConfig, must(os.ReadFile("/etc/kubernetes/super-admin.conf"))(t), 0o600))
 	}

@@ -90,7 +90,7 @@ func (r *Run) judgeNodes(result drain.Result) []report.Node {
 	}
 	for i := range result.Nodes {
 		node := &result.Nodes[i]
-		node.Verdict = report.VerdictOf(slices.Concat(byNode[node.Name], byNode[""]))
+		node.Verdict = report.VerdictOf(append(byNode[node.Name], byNode[""]...))
 		node.Stranded = slices.DeleteFunc(node.Stranded, r.filter.outside)
 	}
 	return result.Nodes

@@ -54,7 +54,11 @@ func (r *Run) Upgrade(with Upgrade) (*plan.Plan, error) {
 		})
 	})
 	findings = append(findings, made.Findings...)
-	r.add(rule.Status(report.PlanCheck, findings), findings)
+	status := rule.Status(report.PlanCheck, findings)
+	if made.WithoutWaves {
+		status.Reason = cmp.Or(status.Reason, "in a cluster of this size, the workers' waves are left to the plan command")
+	}
+	r.add(status, findings)
 	r.placeBlockers()
 	return made, nil
 }

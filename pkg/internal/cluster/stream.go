@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"slices"
+	"unsafe"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,12 +13,18 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
-// Raw is an object as the server gave it. No typed struct has touched it, so it has every field.
+// Raw is an object as the server gave it.
 type Raw struct {
 	schema.GroupVersionKind
 	Meta *metav1.ObjectMeta
-	// JSON is nil where only the metadata was read. The items of a list lack their apiVersion and kind.
+	// JSON has every field, since no typed struct has touched it. It is nil where only the metadata was read.
+	// The items of a list lack their apiVersion and kind.
 	JSON []byte
+	// Typed, if set, encodes what was read of it into a typed struct. That can show that a field is there, and
+	// never that it is not.
+	Typed func() []byte
+	// MaybeMixed is set unless API servers of several minors would have the object read again.
+	MaybeMixed bool
 }
 
 // Object names it.
@@ -55,7 +62,7 @@ func (r Raw) LastApplied() (document.Object, bool) {
 	if text == "" {
 		return document.Object{}, false
 	}
-	applied, err := document.Identify([]byte(text))
+	applied, err := document.Identify(unsafe.Slice(unsafe.StringData(text), len(text))) //nolint:gosec // It is only read, and copies of it would be a tenth of all garbage.
 	return applied, err == nil && document.Name(applied.JSON) == r.Meta.Name && release.SameKind(applied.GroupVersionKind(), r.GroupVersionKind)
 }
 

@@ -4,41 +4,118 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+// What follows finds the parts of JSON without checking or decoding them, which is several times quicker. On
+// invalid JSON it ends, and may find nonsense.
+
+func skipSpace(data []byte) []byte {
+	for len(data) > 0 && data[0] <= ' ' {
+		data = data[1:]
+	}
+	return data
+}
+
+// stringLength takes data that starts with a quote. It returns 0 if the string does not end.
+func stringLength(data []byte) int {
+	for end := 1; ; {
+		next := bytes.IndexByte(data[end:], '"')
+		if next < 0 {
+			return 0
+		}
+		end += next + 1
+		escapes := 0
+		for data[end-2-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return end
+		}
+	}
+}
+
+// cutValue splits off the first value. It is empty if there is none.
+func cutValue(data []byte) (value, rest []byte) {
+	data, depth := skipSpace(data), 0
+	for i := 0; i < len(data); i++ { //nolint:intrange // A string moves it on.
+		switch data[i] {
+		case '"':
+			length := stringLength(data[i:])
+			if length == 0 {
+				return nil, nil
+			}
+			i += length - 1
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth < 0 {
+				return data[:i], data[i:]
+			}
+		case ',', ':', ' ', '\n', '\r', '\t':
+			if depth == 0 {
+				return data[:i], data[i:]
+			}
+			continue
+		default:
+			continue
+		}
+		if depth == 0 {
+			return data[:i+1], data[i+1:]
+		}
+	}
+	return nil, nil
+}
+
+// Cursor steps through the members of an object, or the items of an array.
+type Cursor struct{ rest []byte }
+
+// Enter takes an object or an array.
+func Enter(data []byte) Cursor { return Cursor{skipSpace(data)} }
+
+// Item returns the next value, or nothing at the end.
+func (c *Cursor) Item() (value []byte) {
+	if len(c.rest) == 0 || c.rest[0] == '}' || c.rest[0] == ']' {
+		return nil
+	}
+	value, c.rest = cutValue(c.rest[1:]) // That passes over the bracket, comma or colon.
+	c.rest = skipSpace(c.rest)
+	return value
+}
+
+// Member returns the next name, still quoted, and its value. The value is empty at the end.
+func (c *Cursor) Member() (name, value []byte) { return c.Item(), c.Item() }
+
+// errNotJSON stands in for the decoder's own errors, which quote the text.
+var errNotJSON = errors.New("not a JSON object")
 
 // Members visits an object's members, undecoded, for as long as visit returns true.
 func Members(data []byte, visit func(name string, value []byte) bool) error {
-	decoder := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(decoder)
-	decoder.Reset(bytes.NewBuffer(data), lenient)
-	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
+	cursor := Enter(data)
+	if !bytes.HasPrefix(cursor.rest, []byte("{")) {
 		return errNotJSON
 	}
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return errNotJSON
+	for name, value := cursor.Member(); len(value) > 0; name, value = cursor.Member() {
+		if !visit(unquote(name), value) {
+			return nil
 		}
-		name := token.String()
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return errNotJSON
-		}
-		if !visit(name, value) {
-			break
-		}
+	}
+	if !bytes.HasPrefix(cursor.rest, []byte("}")) {
+		return errNotJSON
 	}
 	return nil
 }
 
-// errNotJSON stands in for the decoder's own errors, which quote the text.
-var errNotJSON = errors.New("not a JSON object")
+// unquote returns nothing for anything but a string.
+func unquote(value []byte) string {
+	if len(value) > 1 && value[0] == '"' && bytes.IndexByte(value, '\\') < 0 {
+		return string(value[1 : len(value)-1])
+	}
+	text, _ := jsontext.AppendUnquote(nil, value)
+	return string(text)
+}
 
 // Metadata decodes an object no further than its metadata. On an error, it returns what it had got.
 func Metadata(data []byte) (*metav1.ObjectMeta, error) {
@@ -49,41 +126,26 @@ func Metadata(data []byte) (*metav1.ObjectMeta, error) {
 			return true
 		}
 		if err := Unmarshal(value, meta); err != nil {
-			failure = fmt.Errorf("metadata: %w", err)
-			_ = Unmarshal(value, &struct { // A manifest may have a number for a label, and still a name.
-				Name      *string `json:"name"`
-				Namespace *string `json:"namespace"`
-			}{&meta.Name, &meta.Namespace})
+			// A manifest may have a number for a label, and still a name.
+			failure, meta.Name, meta.Namespace = fmt.Errorf("metadata: %w", err), unquote(member(value, "name")), unquote(member(value, "namespace"))
 		}
 		return false
 	})
 	return meta, errors.Join(err, failure)
 }
 
-// Name returns an object's name, or nothing.
-func Name(data []byte) (name string) {
-	decoder := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(decoder)
-	decoder.Reset(bytes.NewBuffer(data), lenient)
-	for _, wanted := range []string{"metadata", "name"} {
-		if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
-			return ""
+func member(object []byte, wanted string) (found []byte) {
+	_ = Members(object, func(name string, value []byte) bool { // Anything but an object has no members.
+		if name == wanted {
+			found = value
 		}
-		for {
-			if member, err := decoder.ReadToken(); err != nil || member.Kind() != '"' {
-				return ""
-			} else if member.String() == wanted {
-				break
-			} else if decoder.SkipValue() != nil {
-				return ""
-			}
-		}
-	}
-	if value, err := decoder.ReadToken(); err == nil && value.Kind() == '"' {
-		return value.String()
-	}
-	return ""
+		return found == nil
+	})
+	return found
 }
+
+// Name returns an object's name, or nothing.
+func Name(data []byte) string { return unquote(member(member(data, "metadata"), "name")) }
 
 // Identify reads no further into an object than its type.
 func Identify(data []byte) (object Object, err error) {

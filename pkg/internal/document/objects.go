@@ -38,7 +38,7 @@ var ErrEmpty = errors.New("holds no Kubernetes objects")
 
 // Walk visits every object in a stream. An error names the file and the place.
 func Walk(r io.Reader, name string, visitor Visitor) error {
-	text, err := decode(r)
+	text, err := decode(r, bufferSize)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

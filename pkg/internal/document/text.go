@@ -55,7 +55,7 @@ func ReadRaw(path string) ([]byte, error) {
 
 // ReadAll is ReadFile for an open stream.
 func ReadAll(r io.Reader) ([]byte, error) {
-	decoded, err := decode(r)
+	decoded, err := decode(r, smallBuffer)
 	if err != nil {
 		return nil, err
 	}
@@ -66,13 +66,16 @@ func ReadAll(r io.Reader) ([]byte, error) {
 	if len(text) > MaxSize {
 		return nil, errTooLarge
 	}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text, nil
+	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
 
-const bufferSize = 64 << 10
+const bufferSize, smallBuffer = 64 << 10, 4 << 10
 
 // decode undoes gzip and UTF-16, and drops a byte-order mark.
-func decode(r io.Reader) (*bufio.Reader, error) {
+func decode(r io.Reader, bufferSize int) (*bufio.Reader, error) {
 	packed := &countingReader{Reader: r}
 	text := bufio.NewReaderSize(packed, bufferSize)
 	if start, _ := text.Peek(2); bytes.Equal(start, []byte{0x1f, 0x8b}) {

@@ -4,7 +4,9 @@ package drain
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -69,9 +71,22 @@ func Check(snapshot *cluster.Snapshot, scope Scope) (Result, error) {
 	if scope.Together {
 		size = max(len(names), 1)
 	}
-	simulator := NewSimulator(snapshot, scope.Options)
-	for group := range slices.Chunk(names, size) {
-		predicted := simulator.Predict(group)
+	groups := slices.Collect(slices.Chunk(names, size))
+	predictions, workers := make([]Result, len(groups)), 1
+	if len(groups) > largeCluster && runtime.GOMAXPROCS(0) > 1 {
+		workers = 2 // Each needs a model of its own, so more would cost more memory than time.
+	}
+	var running sync.WaitGroup
+	for first := range workers {
+		running.Go(func() {
+			simulator := NewSimulator(snapshot, scope.Options)
+			for i := first; i < len(groups); i += workers {
+				predictions[i] = simulator.Predict(groups[i])
+			}
+		})
+	}
+	running.Wait()
+	for _, predicted := range predictions {
 		result.Nodes, result.Findings = append(result.Nodes, predicted.Nodes...), append(result.Findings, predicted.Findings...)
 	}
 	return result, nil

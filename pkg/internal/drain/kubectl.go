@@ -3,6 +3,7 @@ package drain
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,24 +18,36 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/placement"
 )
 
+// filterKey is all that kubectl's filters go by, once they are given every flag.
+type filterKey struct {
+	namespace, daemonSet string
+	mirror, finished     bool
+}
+
 // podsToEvict lets kubectl's own filters choose among a node's pods.
 func (s *Simulator) podsToEvict(node string) []*placement.Pod {
-	client := snapshotClient{snapshot: s.snapshot}
-	byName := map[[2]string]*placement.Pod{}
-	for _, pod := range s.state.PodsOn(node) {
-		client.pods = append(client.pods, asKubectlSees(pod.Pod))
-		byName[[2]string{pod.Namespace, pod.Name}] = pod
-	}
+	return slices.DeleteFunc(s.state.PodsOn(node), func(pod *placement.Pod) bool {
+		key := filterKey{mirror: pod.Mirror(), finished: pod.Finished()}
+		if pod.Owner != nil && pod.Owner.Kind == cluster.DaemonSets.Kind {
+			key.namespace, key.daemonSet = pod.Namespace, pod.Owner.Name
+		}
+		taken, known := s.filtered[key]
+		if !known {
+			taken = s.kubectlTakes(pod.Pod)
+			s.filtered[key] = taken
+		}
+		return !taken
+	})
+}
+
+func (s *Simulator) kubectlTakes(pod *cluster.Pod) bool {
+	client := snapshotClient{snapshot: s.snapshot, pods: []corev1.Pod{asKubectlSees(pod)}}
 	helper := kubectldrain.Helper{Client: client, Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true}
-	list, errs := helper.GetPodsForDeletion(node)
+	list, errs := helper.GetPodsForDeletion(pod.Node)
 	if len(errs) > 0 {
 		panic(fmt.Sprintf("kubectl refuses a pod although it was given every flag: %v", errs))
 	}
-	var chosen []*placement.Pod
-	for _, pod := range list.Pods() {
-		chosen = append(chosen, byName[[2]string{pod.Namespace, pod.Name}])
-	}
-	return chosen
+	return len(list.Pods()) > 0
 }
 
 func asKubectlSees(pod *cluster.Pod) corev1.Pod {

@@ -4,10 +4,26 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 )
 
-// Commit drains the nodes and uncordons them, and leaves the pods where that puts them.
-func (s *Simulator) Commit(names []string) {
+// Attempt predicts a drain, as far as it depends on which nodes go together. If accept agrees, the drain becomes
+// part of the model: the nodes are uncordoned again, and the pods stay where it put them.
+func (s *Simulator) Attempt(names []string, accept func(Result) bool) {
 	d := s.newDrain(names)
+	var result Result
+	// A large cluster's waves are too large to play in several orders, and chance evens out in them.
+	repeated := s.state.Size() <= largeCluster
+	if repeated {
+		result = d.simulate()
+	}
+	roles := d.standing(roleChecks)
+	revert := s.state.Fork()
 	r := d.playOrder(0)
+	if !repeated {
+		result = r.result()
+	}
+	if result.Findings = append(result.Findings, roles...); !accept(result) {
+		revert()
+		return
+	}
 	// Surge nodes take the place of as many old ones, which do not come back.
 	for _, node := range d.nodes[min(s.options.Surge, len(d.nodes)):] {
 		s.state.Uncordon(node)

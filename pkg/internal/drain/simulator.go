@@ -17,6 +17,7 @@ type Simulator struct {
 	admission *admission.Chain
 	roles     roles
 	specs     map[specKey]admitted
+	filtered  map[filterKey]bool
 	budgetLag map[*cluster.Budget]int32
 	// proven holds the controllers that have a ready pod: the evidence that a new one will become ready too.
 	proven map[*cluster.Workload]bool
@@ -31,6 +32,7 @@ func NewSimulator(snapshot *cluster.Snapshot, options Options) *Simulator {
 		admission: admission.NewChain(snapshot),
 		roles:     findRoles(snapshot, options),
 		specs:     map[specKey]admitted{},
+		filtered:  map[filterKey]bool{},
 		proven:    map[*cluster.Workload]bool{},
 	}
 	for _, pod := range snapshot.Pods.All() {
@@ -66,16 +68,21 @@ func (s *Simulator) newDrain(names []string) *drain {
 // Predict says what draining the nodes at once would do, and leaves the simulator as it was.
 func (s *Simulator) Predict(names []string) Result {
 	d := s.newDrain(names)
-	var standing findings
-	for _, check := range []func(*drain, *findings){
-		checkEtcd, checkControlPlane, checkEndpoint, checkRoleNodes, checkWorkers, checkDaemons,
-		checkVolumes, checkOwners, checkClaims, checkAnnotations,
-	} {
-		check(d, &standing)
-	}
+	standing := d.standing(append(slices.Clip(roleChecks), checkDaemons, checkVolumes, checkOwners, checkClaims, checkAnnotations))
 	result := d.simulate()
-	result.Findings = append(result.Findings, standing.list...)
+	result.Findings = append(result.Findings, standing...)
 	return result
+}
+
+var roleChecks = []func(*drain, *findings){checkEtcd, checkControlPlane, checkEndpoint, checkRoleNodes, checkWorkers}
+
+// standing runs checks that need no simulation.
+func (d *drain) standing(checks []func(*drain, *findings)) []report.Finding {
+	var found findings
+	for _, check := range checks {
+		check(d, &found)
+	}
+	return found.list
 }
 
 // activePods are the pods to evict that still have something to lose.

@@ -61,7 +61,8 @@ func (i *Inspector) outside(raw cluster.Raw) bool {
 		i.scope.Namespace != "" && raw.Meta.Namespace != i.scope.Namespace && (raw.Meta.Namespace != "" || i.scope.Type == "")
 }
 
-func hasEvidence(raw cluster.Raw) bool {
+// mayDiffer reports whether there is a record of the object that it is not already seen to match.
+func mayDiffer(raw cluster.Raw) bool {
 	if slices.ContainsFunc(raw.Meta.ManagedFields, appliesServerSide) {
 		return true
 	}
@@ -69,14 +70,14 @@ func hasEvidence(raw cluster.Raw) bool {
 	if _, _, marked := helm.ReleaseOf(raw.Meta); marked && metav1.GetControllerOfNoCopy(raw.Meta) == nil {
 		return true
 	}
-	_, applied := raw.LastApplied()
-	return applied
+	applied, annotated := raw.LastApplied()
+	return annotated && (raw.Typed == nil || !holdsVerbatim(raw.Typed(), applied.JSON))
 }
 
 // Glance implements cluster.Inspector.
 func (i *Inspector) Glance(raw cluster.Raw) cluster.Interest {
 	switch {
-	case !i.outside(raw) && (i.scope.Name != "" || hasEvidence(raw)):
+	case !i.outside(raw) && (i.scope.Name != "" || mayDiffer(raw)):
 		return cluster.Interested
 	case isCRD(raw), !i.outside(raw) && mayUseNewFields(raw):
 		return cluster.IfAtHand
@@ -90,19 +91,11 @@ func (i *Inspector) Inspect(raw cluster.Raw) error {
 	if i.add(raw); i.outside(raw) {
 		return nil
 	}
-	o, err := newLiveObject(raw, nil)
+	differs, used, err := firstLook(raw)
 	if err != nil {
 		return fmt.Errorf("%s: %w", raw.Object(), err)
 	}
-	annotation := o.annotationEvidence()
-	// Without its schema a custom resource shows only more differences, so one that shows none is sound.
-	differs := annotation != nil && (o.custom && annotation.kind != o.GroupVersionKind || len(o.differences(annotation.content, annotation.kind, false)) > 0)
-	if slices.ContainsFunc(raw.Meta.ManagedFields, appliesServerSide) {
-		o.shape.unknown = o.custom
-		differs = differs || slices.ContainsFunc(o.allOwners(), func(w *owner) bool { return appliesServerSide(w.ManagedFieldsEntry) && len(o.leftovers(w)) > 0 })
-	}
 	_, _, ofHelm := helm.ReleaseOf(raw.Meta)
-	used := o.newFields(annotation)
 
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
@@ -110,7 +103,7 @@ func (i *Inspector) Inspect(raw cluster.Raw) error {
 	if delete(i.suspects, identity); (differs || ofHelm) && raw.Meta.DeletionTimestamp == nil {
 		i.suspects[identity] = detach(raw)
 	}
-	if differs || ofHelm && o.custom {
+	if differs || ofHelm && schema.BuiltIn()[raw.GroupVersionKind] == nil {
 		i.differing[raw.GroupVersion()] = true
 	}
 	if delete(i.newFields, identity); len(used.paths) > 0 {
@@ -120,6 +113,27 @@ func (i *Inspector) Inspect(raw cluster.Raw) error {
 		i.named = append(i.named, raw.GroupVersionKind)
 	}
 	return nil
+}
+
+// firstLook does without the schemas of custom resources. That shows only more differences, so none means none.
+func firstLook(raw cluster.Raw) (differs bool, used newFields, err error) {
+	applied, annotated := raw.LastApplied()
+	serverSide := slices.ContainsFunc(raw.Meta.ManagedFields, appliesServerSide)
+	verbatim := !annotated || holdsVerbatim(raw.JSON, applied.JSON)
+	if verbatim && !serverSide && (!raw.MaybeMixed || !mayUseNewFields(raw)) {
+		return false, used, nil
+	}
+	o, err := newLiveObject(raw, nil)
+	if err != nil {
+		return false, used, err
+	}
+	annotation := o.annotationEvidence()
+	differs = !verbatim && annotation != nil && (o.custom && annotation.kind != o.GroupVersionKind || len(o.differences(annotation.content, annotation.kind, false)) > 0)
+	if serverSide {
+		o.shape.unknown = o.custom
+		differs = differs || slices.ContainsFunc(o.allOwners(), func(w *owner) bool { return appliesServerSide(w.ManagedFieldsEntry) && len(o.leftovers(w)) > 0 })
+	}
+	return differs, o.newFields(annotation), nil
 }
 
 // Unexplained implements cluster.Inspector.

@@ -2,7 +2,9 @@ package placement
 
 import (
 	"maps"
+	"reflect"
 	"slices"
+	"unsafe"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -10,7 +12,10 @@ import (
 )
 
 // resourceIndex numbers resource names, so that fitting a pod compares integers in slices.
-type resourceIndex struct{ names []corev1.ResourceName }
+type resourceIndex struct {
+	names   []corev1.ResourceName
+	demands map[demandKey]demand
+}
 
 const (
 	podSlots = iota
@@ -19,7 +24,7 @@ const (
 )
 
 func newResourceIndex() resourceIndex {
-	return resourceIndex{names: []corev1.ResourceName{podSlots: corev1.ResourcePods, cpu: corev1.ResourceCPU, memory: corev1.ResourceMemory}}
+	return resourceIndex{demands: map[demandKey]demand{}, names: []corev1.ResourceName{podSlots: corev1.ResourcePods, cpu: corev1.ResourceCPU, memory: corev1.ResourceMemory}}
 }
 
 type request struct {
@@ -69,11 +74,40 @@ var assumedRequests = corev1.ResourceList{
 	corev1.ResourceMemory: resource.MustParse("200Mi"),
 }
 
-func (s *shape) measure(spec *corev1.PodSpec, index *resourceIndex) {
+// demand is what a pod asks of a node.
+type demand struct {
+	requests                []request
+	scoredCPU, scoredMemory int64
+}
+
+// demandKey identifies the requests of a few plain containers. Equal lists are shared, so their addresses do.
+type demandKey struct {
+	containers int
+	requests   [3]unsafe.Pointer
+}
+
+func (x *resourceIndex) demandOf(spec *corev1.PodSpec) demand {
+	key := demandKey{containers: len(spec.Containers)}
+	if key.containers > len(key.requests) || len(spec.InitContainers)+len(spec.Overhead) > 0 || spec.Resources != nil {
+		return measure(spec, x)
+	}
+	for i := range spec.Containers {
+		key.requests[i] = reflect.ValueOf(spec.Containers[i].Resources.Requests).UnsafePointer()
+	}
+	known, measured := x.demands[key]
+	if !measured {
+		known = measure(spec, x)
+		x.demands[key] = known
+	}
+	return known
+}
+
+func measure(spec *corev1.PodSpec, index *resourceIndex) (s demand) {
 	pod := &corev1.Pod{Spec: *spec}
 	s.requests = append(index.convert(resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})), request{podSlots, 1})
 	scored := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{NonMissingContainerRequests: assumedRequests})
 	s.scoredCPU, s.scoredMemory = scored.Cpu().MilliValue(), scored.Memory().Value()
+	return s
 }
 
 func (n *Node) lacks(r request) bool {

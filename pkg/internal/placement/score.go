@@ -31,7 +31,10 @@ func (s *State) best(pod *Pod, nodes []*Node, random *rand.Rand) *Node {
 	}
 	s.scoreTaints(pod, nodes, scores)
 	scoreNodeAffinity(pod, nodes, scores)
-	s.scoreSpread(pod, nodes, scores)
+	// Among a sample of a large cluster, a pod's siblings are too rare to be worth counting.
+	if len(s.nodes) <= smallCluster || len(nodes) < Plenty {
+		s.scoreSpread(pod, nodes, scores)
+	}
 	s.scorePodAffinity(pod, nodes, scores)
 
 	// The scheduler rounds each plugin's score down, so near ties are real ties.

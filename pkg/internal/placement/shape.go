@@ -10,9 +10,8 @@ import (
 
 // shape is what the scheduler derives from a pod's spec, worked out once for all the pods that share it.
 type shape struct {
-	requests                []request
-	scoredCPU, scoredMemory int64
-	hostPorts               []corev1.ContainerPort
+	demand
+	hostPorts []corev1.ContainerPort
 	// repels holds the required anti-affinity terms, which bind both this pod and those that come later.
 	repels []*repeller
 
@@ -31,8 +30,7 @@ func (s *State) shapeOf(pod *cluster.Pod) *shape {
 	if known := s.shapes[key]; known != nil {
 		return known
 	}
-	shape := &shape{}
-	shape.measure(pod.Spec, &s.resources)
+	shape := &shape{demand: s.resources.demandOf(pod.Spec)}
 	for _, container := range pod.Spec.InitContainers {
 		if container.RestartPolicy != nil && *container.RestartPolicy == corev1.ContainerRestartPolicyAlways {
 			shape.hostPorts = append(shape.hostPorts, container.Ports...)

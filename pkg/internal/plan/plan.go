@@ -26,6 +26,8 @@ type Options struct {
 	MaxUnavailable intstr.IntOrString
 	// Patches is the folder to pass to kubeadm, if any.
 	Patches string
+	// MostWorkers, if set, is the size of cluster above which the waves are left out, for speed.
+	MostWorkers int
 }
 
 // Plan is the way to the target.
@@ -34,7 +36,8 @@ type Plan struct {
 	// Findings are the blockers that only arise once earlier waves have moved pods.
 	Findings []report.Finding
 	// Reused is set if later hops repeat earlier waves, which were not simulated again.
-	Reused bool
+	Reused       bool
+	WithoutWaves bool
 
 	goals []goal
 }
@@ -69,9 +72,14 @@ func Make(snapshot *cluster.Snapshot, upgrade release.Upgrade, config *kubeadm.C
 		from = oldest
 	}
 	for _, g := range made.goals {
-		hop := report.Hop{From: release.Name(from), To: release.Name(g.version), Steps: slices.Concat(p.controlPlaneSteps(g), p.workerSteps(g))}
+		hop := report.Hop{From: release.Name(from), To: release.Name(g.version), Steps: p.controlPlaneSteps(g)}
 		if from.Minor() < g.version.Minor() {
 			hop.Manual = p.manualSteps(g.version.Minor())
+		}
+		if made.WithoutWaves = options.MostWorkers > 0 && len(p.workers) > options.MostWorkers; made.WithoutWaves {
+			hop.Manual = append(hop.Manual, "The workers' waves are left out here: kubectl upgrade-check plan works them out.")
+		} else {
+			hop.Steps = append(hop.Steps, p.workerSteps(g)...)
 		}
 		made.Hops, from = append(made.Hops, hop), g.version
 	}

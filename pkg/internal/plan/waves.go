@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
@@ -26,7 +28,8 @@ func harmOf(f report.Finding) harm { return harm{f.Rule, f.Severity, f.Object} }
 
 // waveMaker drains the nodes in a model of the cluster, one wave after another.
 type waveMaker struct {
-	simulator *drain.Simulator
+	// simulator is made on first use, since that takes a while in a large cluster.
+	simulator func() *drain.Simulator
 	size      int
 	surge     bool
 	// known is what draining the nodes one at a time does anyway.
@@ -44,7 +47,10 @@ type waveMaker struct {
 const mostDrains = 500
 
 func newWaveMaker(snapshot *cluster.Snapshot, options drain.Options, alone drain.Result, size int) *waveMaker {
-	m := &waveMaker{simulator: drain.NewSimulator(snapshot, options), size: size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{}}
+	m := &waveMaker{
+		simulator: sync.OnceValue(func() *drain.Simulator { return drain.NewSimulator(snapshot, options) }),
+		size:      size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{},
+	}
 	for _, finding := range alone.Findings {
 		if m.known[harmOf(finding)] = true; finding.Rule == "ingress-node" || finding.Rule == "storage-node" {
 			m.role[finding.Node] = finding.Rule
@@ -71,27 +77,27 @@ func causes(result drain.Result) map[string]string {
 }
 
 // drainAlone plays one node's drain, and returns why it does not complete, if it does not.
-func (m *waveMaker) drainAlone(node string) string {
+func (m *waveMaker) drainAlone(node string) (blocked string) {
 	if m.stuck[node] != "" {
 		return m.stuck[node]
 	}
-	return m.play([]string{node}, m.simulator.Predict([]string{node}))
+	m.drains++
+	m.simulator().Attempt([]string{node}, func(predicted drain.Result) bool {
+		if blocked = causes(predicted)[node]; blocked != "" {
+			m.report(predicted)
+		}
+		return blocked == ""
+	})
+	return blocked
 }
 
-// play makes a predicted drain part of the model, unless it does not complete.
-func (m *waveMaker) play(nodes []string, predicted drain.Result) (blocked string) {
-	m.drains += len(nodes)
-	if blocked = causes(predicted)[nodes[0]]; blocked == "" {
-		m.simulator.Commit(nodes)
-		return ""
-	}
+func (m *waveMaker) report(predicted drain.Result) {
 	for _, finding := range predicted.Findings {
 		if (finding.Severity == report.Blocker || finding.Severity == report.Unknown) && !m.known[harmOf(finding)] {
 			finding.Message += " This arises once the earlier waves have moved pods."
 			m.known[harmOf(finding)], m.findings = true, append(m.findings, finding)
 		}
 	}
-	return blocked
 }
 
 func (m *waveMaker) split(nodes []string) []wave {
@@ -111,11 +117,11 @@ func (m *waveMaker) split(nodes []string) []wave {
 		}
 	}
 	for len(queue) > 0 {
-		next, predicted := m.largestWave(queue)
-		if queue = without(queue, next); len(causes(predicted)) > 0 {
-			late = append(late, next...) // Later waves may make room for it.
+		next, drained := m.drainWave(queue)
+		if queue = without(queue, next); drained {
+			waves, m.drains = append(waves, wave{nodes: next}), m.drains+len(next)
 		} else {
-			waves = append(waves, wave{next, m.play(next, predicted)})
+			late = append(late, next...) // Later waves may make room for it.
 		}
 	}
 	for _, node := range nodes {
@@ -138,8 +144,9 @@ func without(nodes, gone []string) []string {
 	return slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return leaving[node] })
 }
 
-// largestWave takes nodes from the front of the queue, and sheds some until together they do no more harm than apart.
-func (m *waveMaker) largestWave(queue []string) ([]string, drain.Result) {
+// drainWave takes nodes from the front of the queue, and sheds some until together they do no more harm than apart.
+// It fails if that leaves one node, which does not drain.
+func (m *waveMaker) drainWave(queue []string) (nodes []string, drained bool) {
 	const lookAhead = 3
 	var candidates []string
 	for _, node := range queue {
@@ -147,35 +154,40 @@ func (m *waveMaker) largestWave(queue []string) ([]string, drain.Result) {
 			candidates = append(candidates, node)
 		}
 	}
-	for candidates = m.simulator.Independent(candidates, m.size); ; {
-		predicted := m.simulator.Predict(candidates)
-		offenders := m.offenders(candidates, predicted)
-		if len(offenders) == 0 || len(candidates) == 1 {
-			return candidates, predicted
+	for candidates = m.simulator().Independent(candidates, m.size); ; {
+		var offenders []string
+		m.simulator().Attempt(candidates, func(predicted drain.Result) bool {
+			offenders = m.offenders(candidates, predicted)
+			drained = len(causes(predicted)) == 0 && (len(offenders) == 0 || len(candidates) == 1)
+			return drained
+		})
+		if drained || len(candidates) == 1 {
+			return candidates, drained
 		}
 		candidates = without(candidates, offenders)
 	}
 }
 
 // perNode are the rules whose finding on a single node comes from where the pods are, and not from the wave.
-var perNode = []string{"all-replicas-on-node", "single-replica", "service-outage", "webhook-outage", "emptydir-volume", "hostpath-volume", "do-not-evict", "running-job"}
+var perNode = []string{"all-replicas-on-node", "single-replica", "service-outage", "webhook-outage", "running-job"}
 
-// offenders never names the first candidate.
+// offenders names the nodes to leave for a later wave. It never names them all.
 func (m *waveMaker) offenders(candidates []string, predicted drain.Result) []string {
-	sharing, tooMany := map[harm][]string{}, len(causes(predicted)) > 0
+	sharing := map[harm][]string{}
 	for _, f := range predicted.Findings {
 		if f.Severity != report.Note && !m.known[harmOf(f)] && !slices.Contains(sharing[harmOf(f)], f.Node) {
-			sharing[harmOf(f)], tooMany = append(sharing[harmOf(f)], f.Node), tooMany || !slices.Contains(perNode, f.Rule)
+			sharing[harmOf(f)] = append(sharing[harmOf(f)], f.Node)
 		}
 	}
-	var offenders []string
+	offenders := slices.Collect(maps.Keys(causes(predicted)))
 	for shared, nodes := range sharing {
-		if slices.Sort(nodes); shared.rule != "emptydir-volume" && shared.rule != "hostpath-volume" && shared.rule != "do-not-evict" {
-			offenders = append(offenders, slices.DeleteFunc(nodes[1:], func(node string) bool { return node == candidates[0] })...)
+		if slices.Sort(nodes); len(nodes) > 1 || slices.Contains(perNode, shared.rule) {
+			nodes = nodes[1:]
 		}
+		offenders = append(offenders, nodes...)
 	}
-	if len(offenders) == 0 && tooMany {
-		return candidates[len(candidates)-max(len(candidates)/4, 1):]
+	if left := len(without(candidates, offenders)); len(offenders) > 0 && (left <= len(candidates)/2 || left == len(candidates)) {
+		return candidates[len(candidates)-max(len(candidates)/4, 1):] // It is simply too large.
 	}
 	return offenders
 }

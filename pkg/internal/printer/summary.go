@@ -2,7 +2,6 @@ package printer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func checkLines(result *report.Report) []checkLine {
 		case check.Name == report.NodesCheck && len(result.Nodes) > 0:
 			line.Summary = nodeTally(result.Nodes)
 		case check.Name == report.PlanCheck && len(result.Hops) > 0:
-			line.Summary = fmt.Sprintf("%s, %s to do; %s", prose.Count(len(result.Hops), "hop"), prose.Count(stepsLeft(result.Hops), "step"), line.Summary)
+			line.Summary = prose.Count(len(result.Hops), "hop") + "; " + line.Summary
 		}
 		lines = append(lines, line)
 	}

@@ -1,6 +1,7 @@
 package removal
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -116,6 +117,9 @@ func usesOf(raw cluster.Raw) []*use {
 	}
 	_, _, ofHelm := helm.ReleaseOf(raw.Meta)
 	for _, entry := range raw.Meta.ManagedFields {
+		if api, _ := release.APIOf(schema.FromAPIVersionAndKind(entry.APIVersion, raw.Kind)); api.Removed == 0 {
+			continue
+		}
 		// For these, the annotation or the release shows what they will send next.
 		recorded := hasAnnotation && ownsAnnotation(entry) || hasAnnotation && strings.HasPrefix(entry.Manager, "kubectl") || ofHelm && entry.Manager == "helm"
 		switch {
@@ -137,7 +141,7 @@ func timeOf(entry metav1.ManagedFieldsEntry) time.Time {
 }
 
 func ownsAnnotation(entry metav1.ManagedFieldsEntry) bool {
-	return entry.FieldsV1 != nil && strings.Contains(string(entry.FieldsV1.GetRawBytes()), corev1.LastAppliedConfigAnnotation)
+	return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(corev1.LastAppliedConfigAnnotation))
 }
 
 // hasMovedOn reports whether the manager has since written at a version that lives longer.

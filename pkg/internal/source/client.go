@@ -12,6 +12,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,6 +29,8 @@ const (
 	// defaultPatience is how long a server may stay silent when --request-timeout is not given.
 	defaultPatience = 30 * time.Second
 
+	nearLatency = 3 * time.Millisecond
+
 	acceptJSON     = "application/json"
 	acceptProtobuf = "application/vnd.kubernetes.protobuf, application/json"
 )
@@ -38,6 +41,8 @@ type client struct {
 	base     *url.URL
 	patience time.Duration
 	config   *rest.Config
+	// near is set once the server has answered so quickly that compression would cost both sides more than it saves.
+	near atomic.Bool
 }
 
 func newClient(config *rest.Config) (*client, error) {
@@ -47,6 +52,8 @@ func newClient(config *rest.Config) (*client, error) {
 		// A large list may stream for longer than this, so the limit is on silence.
 		c.patience, config.Timeout = config.Timeout, 0
 	}
+	// Streaming a list over HTTP/2 costs the API server three times the CPU.
+	config.NextProtos = []string{"http/1.1"}
 	var err error
 	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
 		return nil, err
@@ -137,7 +144,14 @@ func (c *client) exchange(ctx context.Context, request call, read func(io.Reader
 		return err
 	}
 	outgoing.Header.Set("Accept", request.accept)
+	if c.near.Load() {
+		outgoing.Header.Set("Accept-Encoding", "identity")
+	}
+	sent := time.Now()
 	reply, err := c.http.Do(outgoing)
+	if err == nil && time.Since(sent) < nearLatency {
+		c.near.Store(true)
+	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err
 	} else if err != nil {

@@ -108,7 +108,7 @@ func (c *collector) sawList(itemType schema.GroupVersionKind) {
 }
 
 func (c *collector) decode(object document.Object) error {
-	raw := cluster.Raw{GroupVersionKind: object.GroupVersionKind(), JSON: object.JSON}
+	raw := cluster.Raw{GroupVersionKind: object.GroupVersionKind(), JSON: object.JSON, MaybeMixed: true}
 	kinds := c.wanted[raw.GroupKind()]
 	var typed runtime.Object
 	var err error

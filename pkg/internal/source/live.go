@@ -102,7 +102,7 @@ func (r *reading) read(ctx context.Context) (*cluster.Snapshot, error) {
 
 	tasks = nil
 	for _, s := range surveys {
-		if s.spare && len(snapshot.APIServerMinors()) > 1 {
+		if s.thorough = true; s.spare && len(snapshot.APIServerMinors()) > 1 {
 			tasks = append(tasks, func(ctx context.Context) error { return s.settle(ctx, s.listWhole(ctx)) })
 		}
 	}
@@ -138,7 +138,7 @@ func (r *reading) tasks() (tasks []task, surveys []*survey) {
 	unread := map[schema.GroupKind]*survey{}
 	for _, resource := range r.told.Resources {
 		if r.request.covers(resource) {
-			s := &survey{reading: r, resource: resource, wanted: map[objectName]bool{}}
+			s := &survey{reading: r, resource: resource, wanted: map[objectName]map[string]string{}}
 			unread[resource.GroupVersionKind().GroupKind()], surveys = s, append(surveys, s)
 		}
 	}
@@ -297,13 +297,18 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 	if kind == cluster.APIServices || narrowed {
 		request.accept = acceptJSON
 	}
+	var buffer []byte
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
+		if item.protobuf {
+			buffer = pruned(kind, item.data, buffer)
+			item.data = buffer
+		}
 		object := newObject(kind)
 		if err := item.decode(object); err != nil {
 			return err
 		}
 		if object.GetObjectKind().SetGroupVersionKind(served); shared != nil {
-			shared.glance(metaOf(object))
+			shared.glance(metaOf(object), func() []byte { return typedJSON(object) })
 		}
 		if r.builder.Add(object); narrowed {
 			return r.show(kind, item.data)

@@ -28,9 +28,10 @@ type survey struct {
 	*reading
 	resource cluster.Resource
 	objects  int
-	wanted   map[objectName]bool
-	// spare is set if some object is wanted where API servers differ.
-	spare bool
+	// wanted has the labels of each object that is wanted whole.
+	wanted map[objectName]map[string]string
+	// spare is set if some object is wanted where API servers differ, and thorough once that is what it is read for.
+	spare, thorough bool
 }
 
 func (s *survey) every() report.Object {
@@ -44,12 +45,15 @@ func (s *survey) path(namespace, name string) string {
 	return resourcePath(s.resource.GroupVersionKind().GroupVersion(), namespace, s.resource.Name, name)
 }
 
-func (s *survey) glance(meta *metav1.ObjectMeta) {
-	interest, _ := s.request.Inspectors.Glance(cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta})
+func (s *survey) glance(meta *metav1.ObjectMeta, typed func() []byte) {
+	interest, _ := s.request.Inspectors.Glance(cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta, Typed: typed})
 	if s.objects++; interest == cluster.Interested {
-		s.wanted[objectName{meta.Namespace, meta.Name}] = true
+		s.wanted[objectName{meta.Namespace, meta.Name}] = nil
+		if len(s.wanted) <= mostNarrowed {
+			s.wanted[objectName{meta.Namespace, meta.Name}] = maps.Clone(meta.Labels)
+		}
 	}
-	s.spare = s.spare || interest == cluster.IfAtHand
+	s.spare = s.spare || interest >= cluster.IfAtHand
 }
 
 // stream reads a type that the snapshot does not need. Its metadata shows whether more is worth asking for.
@@ -61,7 +65,7 @@ func (s *survey) stream(ctx context.Context) error {
 		var partial metav1.PartialObjectMetadata
 		err := item.decode(&partial)
 		if err == nil {
-			s.glance(&partial.ObjectMeta)
+			s.glance(&partial.ObjectMeta, nil)
 		}
 		return err
 	})
@@ -79,12 +83,15 @@ func (s *survey) settle(ctx context.Context, err error) error {
 	return s.unlisted(ctx, s.every(), s.resource.String(), err)
 }
 
-// fetchWanted asks for single objects only where they are a handful among thousands, as bare pods are.
+// fetchWanted takes one list. It asks for single objects only where they are a handful among thousands and no
+// label picks them out, as with bare pods.
 func (s *survey) fetchWanted(ctx context.Context) error {
 	const handful, amongAtLeast = 20, 2000
-	switch {
+	switch selector := narrowing(s.wanted); {
 	case len(s.wanted) == 0:
 		return nil
+	case selector != "":
+		return s.listJSON(ctx, call{path: s.path(s.request.Namespace, ""), query: url.Values{"labelSelector": {selector}}})
 	case len(s.wanted) > handful || s.objects < amongAtLeast:
 		return s.listWhole(ctx)
 	}
@@ -97,7 +104,6 @@ func (s *survey) fetchWanted(ctx context.Context) error {
 }
 
 func (s *survey) listWhole(ctx context.Context) error {
-	s.spare = false
 	return s.listJSON(ctx, call{path: s.path(s.request.Namespace, "")})
 }
 
@@ -136,7 +142,7 @@ func (s *survey) inspect(data []byte) error {
 	if err != nil || meta.Name == "" {
 		return errors.New("the reply is cut short, or is not from the Kubernetes API")
 	}
-	raw := cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta, JSON: data}
+	raw := cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta, JSON: data, MaybeMixed: s.thorough}
 	_, inspect := s.request.Inspectors.Glance(raw)
 	if err := inspect(raw); err != nil {
 		return fatalError{err}
