@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 	"k8s.io/kubectl/pkg/util/templates"
 
@@ -63,6 +65,9 @@ func checkFiles(cmd *cobra.Command, shared *sharedFlags, flags *fileFlags) error
 	}
 	files, inspector := removal.Files{Manifests: manifests, Namespace: shared.source.defaultNamespace()}, removal.NewInspector("")
 	shared.output.allNamespaces = true // Here -n places the manifests that name no namespace.
+	if _, err := shared.source.open(cmd); err != nil && !errors.Is(err, errNoCluster) {
+		return err
+	}
 	run, err := shared.start(cmd, source.Request{
 		Kinds: []cluster.Kind{cluster.SystemPods, cluster.HelmSecrets, cluster.HelmConfigMaps}, Inspectors: cluster.Inspectors{inspector}, Objects: files.Dated(), Metrics: true,
 	})
@@ -72,8 +77,7 @@ func checkFiles(cmd *cobra.Command, shared *sharedFlags, flags *fileFlags) error
 	if cause := err; cause != nil && !shared.source.offline() && cmd.Context().Err() == nil {
 		inspector = removal.NewInspector("")
 		if run, err = shared.startWithout(); err == nil {
-			run.Remark("The files are checked without a cluster: %v.", cause)
-			err = run.AimWithoutCluster(shared.target)
+			err = run.AimWithoutCluster(shared.target, cause)
 		}
 	}
 	if err != nil {

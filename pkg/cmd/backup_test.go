@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -73,5 +75,25 @@ func TestManifestsAreKeptByteForByte(t *testing.T) {
 	if !bytes.Equal(readFile(t, filepath.Join(folder, "manifests/cp-2/kube-apiserver.yaml.bak")), odd) ||
 		!bytes.HasPrefix(readFile(t, filepath.Join(folder, "manifests/cp-1/etcd.yaml")), []byte("# Rebuilt")) || !strings.Contains(stderr, "3 members") {
 		t.Errorf("in %s, with %s", folder, stderr)
+	}
+}
+
+func TestASecretWithinAnotherObjectIsWithheld(t *testing.T) {
+	const secret = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "stringData": {"key": "canary"}}`
+	bundle := func(annotations, manifests string) string {
+		return `{"apiVersion": "example.com/v1", "kind": "Bundle", "metadata": {"name": "a", "generation": 1, "annotations": {` + annotations + `}}, "spec": {"manifests": [` + manifests + `]}}`
+	}
+	applied := bundle(`"copy": `+strconv.Quote(secret), secret)
+	annotation := `"kubectl.kubernetes.io/last-applied-configuration": ` + strconv.Quote(applied)
+	file := writeFile(t, filepath.Join(t.TempDir(), "applied.json"), []byte(applied))
+	for _, live := range []string{bundle(annotation, ""), bundle(annotation, strings.Replace(secret, "canary", "canary-2", 1))} {
+		dump := []string{"--snapshot", writeFile(t, filepath.Join(t.TempDir(), "dump.json"), []byte(live)), "--snapshot-complete"}
+		folder, _, _ := execute(append([]string{"backup", t.TempDir()}, dump...)...)
+		stored, err := document.ReadFile(filepath.Join(strings.TrimSpace(folder), "state/objects.json.gz"))
+		drifted, _, _ := execute(append([]string{"drift", "-o", "yaml"}, dump...)...)
+		compared, _, _ := execute(append([]string{"diff", "-f", file}, dump...)...)
+		if all := string(stored) + drifted + compared; err != nil || strings.Contains(all, "canary") || !strings.Contains(compared, "***") {
+			t.Errorf("%v\n%s", err, all)
+		}
 	}
 }

@@ -39,11 +39,15 @@ func newDriftCommand(shared *sharedFlags) *cobra.Command {
 				return fmt.Errorf("%q is not TYPE or TYPE/NAME", strings.Join(args, " "))
 			}
 		}
-		var request source.Request
+		scope.OnlyNamespaced = scope.Namespace != "" && scope.Type == ""
+		request := source.Request{OnlyNamespaced: scope.OnlyNamespaced}
 		inspector := addDrift(&request, scope)
 		run, err := shared.start(cmd, request)
 		if err != nil {
 			return err
+		}
+		if scope.OnlyNamespaced {
+			run.Remark("Only the objects in the namespace %s are checked.", scope.Namespace)
 		}
 		if err := run.Drift(inspector, contextLines); err != nil {
 			return err

@@ -101,6 +101,8 @@ func (f *sourceFlags) openDump() (source.Source, error) {
 	return dump, nil
 }
 
+var errNoCluster = errors.New("no cluster is configured: set KUBECONFIG or a current context, or pass --kubeconfig, --snapshot or --demo")
+
 func (f *sourceFlags) restConfig() (*rest.Config, error) {
 	config, err := f.kube.ToRESTConfig()
 	if err != nil && !clientcmd.IsEmptyConfig(err) {
@@ -108,7 +110,7 @@ func (f *sourceFlags) restConfig() (*rest.Config, error) {
 	}
 	// Left to itself, client-go would try localhost:8080, which is not the user's cluster.
 	if err != nil || config.Host == clientcmd.ClusterDefaults.Server && *f.kube.APIServer == "" && !f.kubeconfigNames(config.Host) {
-		return nil, errors.New("no cluster is configured: set KUBECONFIG or a current context, or pass --kubeconfig, --snapshot or --demo")
+		return nil, errNoCluster
 	}
 	config.UserAgent = "kubectl-upgrade-check/" + buildVersion()
 	return config, nil

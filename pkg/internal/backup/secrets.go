@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/field"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/redact"
 )
 
 // scrubber puts a token in the place of each secret value. Equal values get equal tokens, so that drift sees in
@@ -39,19 +41,16 @@ func holdsSecrets(raw cluster.Raw) bool {
 
 // scrub returns an object as it may be stored.
 func (s scrubber) scrub(raw cluster.Raw) ([]byte, error) {
-	copied := !holdsSecrets(raw) && copiesSecret(raw.Meta.Annotations)
-	if !holdsSecrets(raw) && !copied {
+	if !holdsSecrets(raw) && !bytes.Contains(raw.JSON, []byte(`"Secret"`)) && !bytes.Contains(raw.JSON, []byte(`"Secret\"`)) {
 		return raw.JSON, nil
 	}
 	var object field.Object
 	if err := document.Unmarshal(raw.JSON, &object); err != nil {
 		return nil, fmt.Errorf("%s: %w", raw.Object(), err)
 	}
-	if copied {
-		for name, text := range raw.Meta.Annotations {
-			if copiesSecret(map[string]string{name: text}) {
-				field.Lookup[field.Object](object, "metadata", "annotations")[name] = s.token(text)
-			}
+	if !holdsSecrets(raw) {
+		if !s.scrubEmbedded(object) {
+			return raw.JSON, nil
 		}
 		return []byte(field.JSON(object)), nil
 	}
@@ -62,16 +61,24 @@ func (s scrubber) scrub(raw cluster.Raw) ([]byte, error) {
 	return []byte(field.JSON(object)), nil
 }
 
-// copiesSecret reports whether an annotation holds a Secret's manifest, as one copied from a Secret does.
-func copiesSecret(annotations map[string]string) bool {
-	for _, text := range annotations {
-		if strings.HasPrefix(text, "{") && strings.Contains(text, `"Secret"`) {
-			if object, _ := document.Identify([]byte(text)); object.Kind == "Secret" {
-				return true
-			}
-		}
+// scrubEmbedded finds the Secrets within another object, also in the JSON that its annotations hold.
+func (s scrubber) scrubEmbedded(value field.Value) (found bool) {
+	object := field.Lookup[field.Object](value)
+	if redact.IsSecret(object) {
+		s.scrubSecret(object, true)
+		return true
 	}
-	return false
+	for name, member := range object {
+		var quoted field.Object
+		if text := field.Lookup[string](member); strings.Contains(text, `"Secret"`) && document.Unmarshal([]byte(text), &quoted) == nil && s.scrubEmbedded(quoted) {
+			object[name], found = field.JSON(quoted), true
+		}
+		found = s.scrubEmbedded(member) || found
+	}
+	for _, item := range field.Lookup[field.List](value) {
+		found = s.scrubEmbedded(item) || found
+	}
+	return found
 }
 
 // recode changes a value that may be in base64.

@@ -169,21 +169,11 @@ var Needs = []cluster.Kind{
 	cluster.HelmSecrets, cluster.HelmConfigMaps, cluster.CgroupEvents,
 }
 
-// IdentityOf identifies the cluster of a snapshot.
-func IdentityOf(snapshot *cluster.Snapshot) Identity {
-	identity := Identity{Host: snapshot.Host}
-	if system := snapshot.Namespaces.Get("", "kube-system"); system != nil {
-		identity.UID = string(system.UID)
-	}
-	if snapshot.Version != nil {
-		identity.Version = release.Name(snapshot.Version)
-	}
-	return identity
-}
-
 // Commit writes the rest, and gives the folder its name, which it returns.
 func (w *Writer) Commit(snapshot *cluster.Snapshot, kinds []cluster.Kind) (string, error) {
-	w.index.Cluster = IdentityOf(snapshot)
+	if w.index.Cluster = (Identity{UID: snapshot.UID(), Host: snapshot.Host}); snapshot.Version != nil {
+		w.index.Cluster.Version = release.Name(snapshot.Version)
+	}
 	state := serverState{Version: w.index.Cluster.Version, Host: snapshot.Host, Server: snapshot.Server, Gaps: map[string]cluster.Gap{}}
 	for _, kind := range kinds {
 		if gap, unread := snapshot.Gap(kind); unread {

@@ -38,6 +38,8 @@ type Run struct {
 	report   report.Report
 	hidden   int
 	upgrade  release.Upgrade
+	// withoutCluster says why there is none, if so.
+	withoutCluster string
 	// Remarks tell a person how the report came about.
 	Remarks []string
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/kubeadm"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
@@ -21,6 +22,7 @@ func (r *Run) APIs(inspector *removal.Inspector, files removal.Files) {
 	if server := r.snapshot.Server; server.Metrics == nil && server.MetricsGap == nil && len(files.Manifests) == 0 {
 		status.Reason = cmp.Or(status.Reason, "a dump has no metrics, so a client that only reads a removed API would not show")
 	}
+	status.Reason = cmp.Or(status.Reason, r.withoutCluster)
 	r.add(status, findings)
 }
 
@@ -37,7 +39,10 @@ func (r *Run) Upgrade(with Upgrade) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.Manifests(with.Manifests); err != nil {
+	if _, broken := manifest.StoredConfig(r.snapshot); broken != nil && with.Manifests.Config == nil {
+		r.addManifests(&manifest.Result{Findings: []report.Finding{rule.NotChecked.Unknown(cluster.KubeadmConfig.Every(), "No manifest could be rendered: %v.", broken).
+			Fix("Mend it, since kubeadm cannot read it either.")}})
+	} else if _, err := r.Manifests(with.Manifests); err != nil {
 		return nil, err
 	}
 	r.APIs(with.Removals, removal.Files{})
@@ -65,11 +70,11 @@ func (r *Run) Upgrade(with Upgrade) (*plan.Plan, error) {
 
 // kubeadmConfig is nil unless kubeadm manages the control plane.
 func (r *Run) kubeadmConfig(options manifest.Options) *kubeadm.Config {
-	stored, _ := manifest.StoredConfig(r.snapshot) // The manifests check has refused a broken one.
+	stored, broken := manifest.StoredConfig(r.snapshot)
 	switch {
 	case len(r.snapshot.ControlPlanes()) == 0:
 		return nil
-	case options.Config == nil && stored == nil && manifest.MadeByKubeadm(r.snapshot):
+	case options.Config == nil && stored == nil && r.snapshot.MadeByKubeadm() && (broken != nil || !r.snapshot.Has(cluster.KubeadmConfig)):
 		return &kubeadm.Config{} // It could not be read, which is reported.
 	default:
 		return cmp.Or(options.Config, stored)

@@ -39,8 +39,8 @@ func (r *Run) Aim(target Target) error {
 			return fmt.Errorf("the cluster runs %s, and %w", release.Name(oldest), err)
 		}
 		r.Remark("The target is the newest known patch of the next minor. --to chooses another.")
-	case target.AnyPatch && to.Minor() == newest.Minor() && release.Compare(to, newest) < 0:
-		to = newest // It is newer than any that this build knows.
+	case target.AnyPatch && to.Minor() == newest.Minor() && (release.Compare(to, newest) < 0 || len(r.snapshot.ControlPlanes()) == 0):
+		to = newest // It is newer than any that this build knows, or a provider has chosen it.
 	case to.Minor() < newest.Minor():
 		oldest = newest
 	}
@@ -61,7 +61,8 @@ func (r *Run) Aim(target Target) error {
 }
 
 // AimWithoutCluster takes in every release up to the target, for files that may be meant for any.
-func (r *Run) AimWithoutCluster(target Target) (err error) {
+func (r *Run) AimWithoutCluster(target Target, cause error) (err error) {
+	r.withoutCluster = "the files were checked without a cluster: " + cause.Error()
 	known := release.Recorded()
 	if target.To == nil {
 		target.To = known[len(known)-1]

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/backup"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drift"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/manifest"
@@ -27,13 +26,12 @@ type Verification struct {
 // Verify adds whether the upgrade finished, and what it lost.
 func (r *Run) Verify(with Verification) error {
 	before, now := with.Before.Snapshot, r.snapshot
-	then, identity := backup.IdentityOf(before), backup.IdentityOf(now)
 	var findings []report.Finding
-	if then.UID == "" || identity.UID == "" {
+	if before.UID() == "" || now.UID() == "" {
 		findings = append(findings, rule.NotChecked.Unknown(cluster.Namespaces.Object("", "kube-system"), "Without this namespace's UID, it is not known whether the backup is of this cluster.").
 			Fix("Make sure that it is."))
-	} else if then.UID != identity.UID {
-		return fmt.Errorf("the backup is of another cluster: its namespace kube-system has the UID %s, and this one's has %s", then.UID, identity.UID)
+	} else if before.UID() != now.UID() {
+		return fmt.Errorf("the backup is of another cluster: its namespace kube-system has the UID %s, and this one's has %s", before.UID(), now.UID())
 	}
 	target, servers := with.Target.To, now.APIServerVersions()
 	if target == nil && len(servers) == 0 {
@@ -42,13 +40,17 @@ func (r *Run) Verify(with Verification) error {
 		target = servers[len(servers)-1]
 		r.Remark("The target is the running control plane's version. --to chooses another.")
 	}
-	r.report.From, r.report.To = then.Version, release.Name(target)
+	if r.report.From, r.report.To = "", release.Name(target); before.Version != nil {
+		if r.report.From = release.Name(before.Version); target.Minor() < before.Version.Minor() {
+			return fmt.Errorf("the target %s is older than the backup's %s", r.report.To, r.report.From)
+		}
+	}
 	if with.Target.AnyPatch && len(servers) > 0 && servers[len(servers)-1].Minor() == target.Minor() {
 		target = servers[len(servers)-1]
 		r.report.To = release.Name(target)
 	}
 	// A provider's nodes need not have its control plane's patch.
-	exact := manifest.MadeByKubeadm(now) || with.Target.To != nil && !with.Target.AnyPatch
+	exact := now.MadeByKubeadm() || with.Target.To != nil && !with.Target.AnyPatch
 	findings = append(findings, verify.Versions(before, now, target, exact)...)
 	r.add(rule.Status(report.VersionsCheck, findings), findings)
 

@@ -48,7 +48,7 @@ func (b *Builder) Add(object runtime.Object) {
 	s := b.snapshot
 	switch o := object.(type) {
 	case *corev1.Pod:
-		b.addPod(o)
+		b.addPod(o, nil)
 	case *corev1.Node:
 		s.Nodes.put("", o.Name, trimNode(o))
 	case *corev1.Service:

@@ -59,6 +59,19 @@ func (s *Snapshot) ControlPlanes() []string {
 	return slices.Compact(names)
 }
 
+// EndpointAnnotation is where kubeadm notes an API server's address.
+const EndpointAnnotation = "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint"
+
+// MadeByKubeadm reports whether some API server has kubeadm's annotation.
+func (s *Snapshot) MadeByKubeadm() bool {
+	return slices.ContainsFunc(s.MirrorPods.All(), func(pod *corev1.Pod) bool { return pod.Annotations[EndpointAnnotation] != "" })
+}
+
+// MainContainer returns the one that runs a component, wherever a sidecar was put.
+func MainContainer(spec *corev1.PodSpec, component string) *corev1.Container {
+	return &spec.Containers[max(slices.IndexFunc(spec.Containers, func(c corev1.Container) bool { return c.Name == component }), 0)]
+}
+
 // StaticPod returns the mirror pod of a control-plane component on a node, or nil.
 func (s *Snapshot) StaticPod(node, component string) *Pod {
 	for _, pod := range s.podsByNode[node] {
@@ -107,7 +120,7 @@ func (s *Snapshot) ComponentVersion(node, component string) *version.Version {
 	if pod == nil {
 		return nil
 	}
-	return ImageVersion(pod.Spec.Containers[0].Image)
+	return ImageVersion(MainContainer(pod.Spec, component).Image)
 }
 
 // APIServerVersions returns the releases that API servers are seen to run, oldest first.

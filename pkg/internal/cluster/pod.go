@@ -2,6 +2,7 @@ package cluster
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -69,7 +70,24 @@ func (p *Pod) Workload() report.Object {
 	return p.Controller.TopObject()
 }
 
-func (b *Builder) addPod(pod *corev1.Pod) {
+// AddPod is Add for a pod. It returns the trimmed spec, which a later call may give for a pod of the same spec, if
+// CanShare holds for both. That pod then needs no more of its own spec than its node.
+func (b *Builder) AddPod(pod *corev1.Pod, spec *corev1.PodSpec) *corev1.PodSpec {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.addPod(pod, spec)
+}
+
+// CanShare reports whether trimming takes nothing from the pod but its spec.
+func CanShare(pod *corev1.Pod, spec *corev1.PodSpec) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	kind, _ := OwnerKind(metav1.GetControllerOfNoCopy(pod))
+	resizing := false
+	eachRaise(pod, spec, func(corev1.ResourceList, corev1.ResourceName, resource.Quantity) { resizing = true })
+	return !mirror && kind != DaemonSets && !resizing
+}
+
+func (b *Builder) addPod(pod *corev1.Pod, spec *corev1.PodSpec) *corev1.PodSpec {
 	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror && len(pod.Spec.Containers) > 0 {
 		whole := pod.DeepCopy()
 		whole.ManagedFields = nil
@@ -93,27 +111,34 @@ func (b *Builder) addPod(pod *corev1.Pod) {
 	if pod.Status.StartTime != nil {
 		trimmed.Started = pod.Status.StartTime.Unix()
 	}
-	raiseToAllocated(pod)
-	pod.Spec.NodeName = ""
-	if kind, known := OwnerKind(trimmed.Owner); known && kind == DaemonSets && pod.Spec.Affinity != nil {
-		// It names the node, so no two pods of the DaemonSet could share a spec.
-		pod.Spec.Affinity.NodeAffinity = nil
+	if spec != nil {
+		trimmed.Template = b.templateWith(&pod.ObjectMeta, spec)
+	} else {
+		eachRaise(pod, &pod.Spec, func(requests corev1.ResourceList, name corev1.ResourceName, to resource.Quantity) {
+			requests[name] = to
+		})
+		pod.Spec.NodeName = ""
+		if kind, known := OwnerKind(trimmed.Owner); known && kind == DaemonSets && pod.Spec.Affinity != nil {
+			// It names the node, so no two pods of the DaemonSet could share a spec.
+			pod.Spec.Affinity.NodeAffinity = nil
+		}
+		trimmed.Template = b.template(&pod.ObjectMeta, &pod.Spec)
 	}
-	trimmed.Template = b.template(&pod.ObjectMeta, &pod.Spec)
 	b.snapshot.Pods.put(trimmed.Namespace, trimmed.Name, trimmed)
+	return trimmed.Spec
 }
 
-// raiseToAllocated counts a pod that is being resized in place at the larger of its two sizes.
-func raiseToAllocated(pod *corev1.Pod) {
+// eachRaise finds where a pod that is being resized in place holds more than it asks for. It counts at the larger size.
+func eachRaise(pod *corev1.Pod, spec *corev1.PodSpec, raise func(corev1.ResourceList, corev1.ResourceName, resource.Quantity)) {
 	for _, status := range pod.Status.ContainerStatuses {
-		for i := range pod.Spec.Containers {
-			if pod.Spec.Containers[i].Name != status.Name {
+		for i := range spec.Containers {
+			if spec.Containers[i].Name != status.Name {
 				continue
 			}
-			requests := pod.Spec.Containers[i].Resources.Requests
+			requests := spec.Containers[i].Resources.Requests
 			for name, allocated := range status.AllocatedResources {
 				if requested, ok := requests[name]; ok && allocated.Cmp(requested) > 0 {
-					requests[name] = allocated
+					raise(requests, name, allocated)
 				}
 			}
 		}

@@ -77,6 +77,14 @@ func (s *Snapshot) Has(kinds ...Kind) bool {
 	})
 }
 
+// UID identifies the cluster by its namespace kube-system. It is empty if that was not read.
+func (s *Snapshot) UID() string {
+	if system := s.Namespaces.Get("", "kube-system"); system != nil {
+		return string(system.UID)
+	}
+	return ""
+}
+
 // Config returns the ConfigMap that a Kind names, or nil. Before 1.24, the kubelet's has the minor in its name.
 func (s *Snapshot) Config(kind Kind) *corev1.ConfigMap {
 	if found := s.ConfigMaps.Get(kind.Namespace, kind.Name); found != nil || s.Version == nil {

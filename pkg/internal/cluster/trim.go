@@ -22,14 +22,18 @@ var keptAnnotations = []string{
 }
 
 func (b *Builder) template(meta *metav1.ObjectMeta, spec *corev1.PodSpec) Template {
+	trimSpec(spec)
+	return b.templateWith(meta, b.shared.spec(spec))
+}
+
+func (b *Builder) templateWith(meta *metav1.ObjectMeta, trimmed *corev1.PodSpec) Template {
 	maps.DeleteFunc(meta.Annotations, func(name, _ string) bool {
 		return !slices.ContainsFunc(keptAnnotations, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	})
-	trimSpec(spec)
 	return Template{
 		Labels:      b.shared.stringMap(meta.Labels),
 		Annotations: b.shared.stringMap(meta.Annotations),
-		Spec:        b.shared.spec(spec),
+		Spec:        trimmed,
 	}
 }
 

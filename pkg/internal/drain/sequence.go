@@ -4,6 +4,13 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 )
 
+var (
+	// RoleRules are raised by the nodes of which only one should be away at a time.
+	RoleRules = []string{ingressNode.ID, storageNode.ID}
+	// PlacementRules, when raised by a single node, come from where the pods are and not from the other nodes drained.
+	PlacementRules = []string{allReplicasOnNode.ID, singleReplica.ID, serviceOutage.ID, webhookOutage.ID, runningJob.ID}
+)
+
 // Attempt predicts a drain, as far as it depends on which nodes go together. If accept agrees, the drain becomes
 // part of the model: the nodes are uncordoned again, and the pods stay where it put them.
 func (s *Simulator) Attempt(names []string, accept func(Result) bool) {

@@ -6,19 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/field"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/helm"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/redact"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/schema"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/textdiff"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -35,7 +31,11 @@ type Result struct {
 }
 
 // Scope narrows a check. Its zero value is the whole cluster.
-type Scope struct{ Type, Name, Namespace string }
+type Scope struct {
+	Type, Name, Namespace string
+	// OnlyNamespaced leaves out the objects that are in no namespace.
+	OnlyNamespaced bool
+}
 
 // Inspector looks at each object as it streams past, and keeps only those that differ from what was applied, or
 // whose Helm release may be yet to come.
@@ -58,7 +58,7 @@ func NewInspector(scope Scope) *Inspector {
 
 func (i *Inspector) outside(raw cluster.Raw) bool {
 	return i.scope.Name != "" && raw.Meta.Name != i.scope.Name ||
-		i.scope.Namespace != "" && raw.Meta.Namespace != i.scope.Namespace && (raw.Meta.Namespace != "" || i.scope.Type == "")
+		i.scope.Namespace != "" && raw.Meta.Namespace != i.scope.Namespace && (raw.Meta.Namespace != "" || i.scope.OnlyNamespaced)
 }
 
 // mayDiffer reports whether there is a record of the object that it is not already seen to match.
@@ -206,64 +206,4 @@ func (o *liveObject) verdicts(records []*evidence, server *serving) []verdict {
 	})
 	all = slices.CompactFunc(all, func(a, b verdict) bool { return a.path.String() == b.path.String() })
 	return slices.DeleteFunc(all, func(v verdict) bool { return v.outcome == harmless })
-}
-
-func (r *Result) add(o *liveObject, verdicts []verdict, server *serving, contextLines int) {
-	byRule := map[string][]difference{}
-	for _, v := range verdicts {
-		finding := o.finding(v, server)
-		r.Findings, byRule[finding.Rule] = append(r.Findings, finding), append(byRule[finding.Rule], v.difference)
-	}
-	for id, differences := range byRule {
-		var applied, live field.Value
-		for _, d := range differences {
-			value, _ := o.shown(d)
-			applied = d.path.Set(applied, value)
-		}
-		live = applied
-		for _, d := range slices.Backward(differences) {
-			_, value := o.shown(d)
-			live = d.path.Set(live, value)
-		}
-		name := fileName(o.Object())
-		r.Diffs = append(r.Diffs, report.ObjectDiff{Object: o.Object(), Rule: id, Diff: textdiff.Unified(name+"\tapplied", name+"\tlive", asText(applied), asText(live), contextLines)})
-	}
-}
-
-// asText leaves off the braces of what was emptied, so that a parent does not show as changed.
-func asText(content field.Value) string {
-	return strings.NewReplacer(": {}\n", ":\n", ": []\n", ":\n").Replace(strings.TrimPrefix(redact.URLs(field.YAML(content)), "{}\n"))
-}
-
-// fileName is on one line whatever the name holds, since it heads a diff.
-func fileName(object report.Object) string {
-	return strings.Join(strings.Fields(strings.Replace(object.String(), " ", "/", 1)), " ")
-}
-
-// definitions gathers the CustomResourceDefinitions that stream past.
-type definitions struct {
-	guard     sync.Mutex
-	crds      schema.Set
-	resources []cluster.Resource
-}
-
-func isCRD(raw cluster.Raw) bool {
-	return raw.Kind == "CustomResourceDefinition" && raw.Group == "apiextensions.k8s.io"
-}
-
-func (d *definitions) add(raw cluster.Raw) {
-	if !isCRD(raw) {
-		return
-	}
-	crd, err := schema.ParseCRD(raw.JSON)
-	if err != nil {
-		return // Its objects are then compared without a schema.
-	}
-	d.guard.Lock()
-	defer d.guard.Unlock()
-	if d.crds == nil {
-		d.crds = schema.Set{}
-	}
-	maps.Copy(d.crds, crd.Types)
-	d.resources = append(d.resources, cluster.Resource{APIVersion: crd.Group + "/v1", Kind: crd.Kind, Name: crd.Plural, ShortNames: crd.ShortNames, Namespaced: crd.Namespaced})
 }

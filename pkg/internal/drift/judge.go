@@ -114,12 +114,17 @@ func (o *liveObject) untouched(d difference, from *evidence) bool {
 
 // hides reports whether a value must not be shown. In a Secret, even an annotation can hold the data.
 func (o *liveObject) hides(path field.Path) bool {
+	for i, step := range path {
+		if parent, _ := path[:i].Get(o.content); step.Name == "stringData" || step.Name == "data" && field.Lookup[string](parent, "kind") == "Secret" {
+			return true
+		}
+	}
 	return isSecret(o.GroupVersionKind) && path[0].Name != "type" && path[0].Name != "immutable" && (len(path) < 2 || path[:2].Names() != "metadata.labels")
 }
 
 // shown returns the two values as they may be printed.
 func (o *liveObject) shown(d difference) (applied, live field.Value) {
-	applied, live = d.applied, d.live
+	applied, live = redact.Embedded(d.applied), redact.Embedded(d.live)
 	if applied == nil {
 		applied = "(not recorded)"
 	} else if o.hides(d.path) {

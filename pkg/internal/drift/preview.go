@@ -15,7 +15,6 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/redact"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/textdiff"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -205,76 +204,4 @@ func (o *liveObject) askServer(dryRun DryRun, server *serving, exists bool) ([]d
 		return nil, errors.New("the reply is not from the Kubernetes API")
 	}
 	return slices.DeleteFunc(stored.differences(o.content, o.GroupVersionKind, false), func(d difference) bool { return d.live != nil && !o.isReset(d) }), nil
-}
-
-// diffFrom shows what applying the manifest would change. Both sides have only what it, or the last apply, speaks of.
-func (o *liveObject) diffFrom(raw *cluster.Raw, server *serving, contextLines int) (string, error) {
-	name, after := fileName(o.Object()), o.withoutZeroes(o.shape, o.content)
-	if raw == nil {
-		return textdiff.Unified("/dev/null", name+"\tnew", "", o.display(after, nil), contextLines), nil
-	}
-	live, err := newLiveObject(*raw, server.own)
-	if err != nil {
-		return "", err
-	}
-	before, differences := after, live.differences(field.Lookup[field.Object](after), o.GroupVersionKind, true)
-	for _, d := range slices.Backward(differences) {
-		before = d.path.Set(before, d.live)
-		for parent := d.path[:len(d.path)-1]; d.live == nil && len(parent) > 0 && !has(live.content, parent); parent = parent[:len(parent)-1] {
-			before = parent.Set(before, nil)
-		}
-	}
-	if last := live.annotationEvidence(); last != nil && last.kind == o.GroupVersionKind {
-		next := *o
-		next.content = field.Lookup[field.Object](after)
-		for _, d := range next.differences(last.content, last.kind, false) { // What the manifest no longer has is removed.
-			if d.live == nil && has(live.content, d.path) && !has(field.Lookup[field.Object](before), d.path) {
-				before = d.path.Set(before, d.applied)
-			}
-		}
-	}
-	return textdiff.Unified(name+"\tlive", name+"\tapplied", o.display(before, differences), o.display(after, nil), contextLines), nil
-}
-
-func (o *liveObject) withoutZeroes(s shape, value field.Value) field.Value {
-	switch v := value.(type) {
-	case field.Object:
-		kept := field.Object{}
-		for name, member := range v {
-			if inner := s.member(name); inner.says(member) || o.custom && member != nil && name != "metadata" {
-				kept[name] = o.withoutZeroes(inner, member)
-			}
-		}
-		return kept
-	case field.List:
-		kept := make(field.List, len(v))
-		for i, item := range v {
-			kept[i] = o.withoutZeroes(s.item(), item)
-		}
-		return kept
-	default:
-		return value
-	}
-}
-
-// display masks a Secret's values, and marks those among them that differ.
-func (o *liveObject) display(content field.Value, differing []difference) string {
-	var mask func(path field.Path, value field.Value)
-	mask = func(path field.Path, value field.Value) {
-		if object, isObject := value.(field.Object); isObject {
-			for name, member := range object {
-				mask(path.Member(name), member)
-			}
-		} else if o.hides(path) {
-			text := redact.Mask
-			if slices.ContainsFunc(differing, func(d difference) bool { return d.path.String() == path.String() }) {
-				text += " (another value)"
-			}
-			content = path.Set(content, text)
-		}
-	}
-	if isSecret(o.GroupVersionKind) {
-		mask(nil, content)
-	}
-	return redact.URLs(field.YAML(content))
 }

@@ -58,7 +58,7 @@ func (o *liveObject) reapply(v verdict) (advice, command string) {
 	case from.backup:
 		return "Apply its manifest again. If there is none, the backup has the object as it was:", o.kubectl("edit")
 	case from.release != nil:
-		command = shell.Join("helm", "rollback", "--namespace="+from.release.Namespace, "--", from.release.Name, strconv.Itoa(from.release.Revision))
+		command = shell.Join("helm", "rollback", "--namespace="+from.release.Storage, "--", from.release.Name, strconv.Itoa(from.release.Revision))
 		if fixed {
 			return recreating, o.kubectl("delete") + " && " + command
 		} else if o.custom {

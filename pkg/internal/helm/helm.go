@@ -3,6 +3,7 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
@@ -28,7 +29,9 @@ const (
 // Release is one revision, without its values or its chart.
 type Release struct {
 	Namespace, Name string
-	Revision        int
+	// Storage is the namespace of the record, which Flux may keep apart from the release.
+	Storage  string
+	Revision int
 	// Stored is when the record was last written, which is after its objects were. It is zero if not known.
 	Stored  time.Time
 	Objects []Object
@@ -64,7 +67,7 @@ func ReleaseOf(meta *metav1.ObjectMeta) (namespace, name string, marked bool) {
 
 // Decode reads a record from the metadata and the payload of the object that holds it.
 func Decode(meta *metav1.ObjectMeta, payload []byte) *Release {
-	r := &Release{Namespace: meta.Namespace, Name: meta.Labels["name"]}
+	r := &Release{Namespace: meta.Namespace, Storage: meta.Namespace, Name: meta.Labels["name"]}
 	r.Revision, _ = strconv.Atoi(meta.Labels["version"]) // The record has it too.
 	for _, entry := range meta.ManagedFields {
 		if entry.Time != nil && entry.Time.After(r.Stored) {
@@ -84,7 +87,7 @@ func (r *Release) decode(payload []byte) error {
 	if document.Unmarshal(text, &stored) != nil {
 		return errors.New("its record is not Helm's JSON")
 	}
-	r.Revision = stored.Version
+	r.Namespace, r.Revision = cmp.Or(stored.Namespace, r.Namespace), stored.Version
 	err = document.Walk(strings.NewReader(stored.Manifest), "its manifest", document.Visitor{Object: func(object document.Object) error {
 		meta, err := document.Metadata(object.JSON)
 		if object.JSON = bytes.Clone(object.JSON); meta.Namespace == "" {

@@ -37,3 +37,10 @@ func FuzzEncodeKeepsEveryObject(f *testing.F) {
 		}
 	})
 }
+
+func TestObjectsAreInTheReleasesNamespaceAndNotTheRecords(t *testing.T) {
+	r := Decode(&metav1.ObjectMeta{Namespace: "flux-system"}, packed([]byte(`{"namespace": "shop", "manifest": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}"}`)))
+	if r.Namespace != "shop" || r.Storage != "flux-system" || r.Objects[0].Namespace != "shop" {
+		t.Errorf("got %+v", r)
+	}
+}

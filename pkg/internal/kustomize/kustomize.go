@@ -46,7 +46,9 @@ func refuse(reference string) error {
 // localFiles refuses a kustomization with a remote reference, before kustomize can act on it.
 type localFiles struct {
 	filesys.FileSystem
-	refusal error
+	// kustomizations holds where their links lead, since that is the name under which they are read.
+	kustomizations []string
+	refusal        error
 }
 
 // loaded lists the members whose values kustomize hands to its loader.
@@ -55,12 +57,24 @@ var loaded = []string{
 	"patchesStrategicMerge", "path", "paths", "files", "envs", "env", "targetFilePath",
 }
 
+func isKustomization(path string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
+}
+
+func (l *localFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	folder, name, err := l.FileSystem.CleanedAbs(path)
+	if isKustomization(path) {
+		l.kustomizations = append(l.kustomizations, folder.Join(name))
+	}
+	return folder, name, err
+}
+
 func (l *localFiles) ReadFile(path string) ([]byte, error) {
 	data, err := l.FileSystem.ReadFile(path)
-	isKustomization := slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
+	steers := isKustomization(path) || slices.Contains(l.kustomizations, path)
 	for part := range bytes.SplitSeq(data, []byte("\n---")) {
 		var content field.Value
-		if yaml.Unmarshal(part, &content) == nil && (isKustomization || field.Lookup[string](content, "apiVersion") == konfig.BuiltinPluginApiVersion) {
+		if yaml.Unmarshal(part, &content) == nil && (steers || field.Lookup[string](content, "apiVersion") == konfig.BuiltinPluginApiVersion) {
 			l.inspect(content, false)
 		}
 	}

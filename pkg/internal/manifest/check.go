@@ -87,6 +87,11 @@ func Check(snapshot *cluster.Snapshot, upgrade release.Upgrade, options Options)
 	if result.Findings = unread(snapshot, nodes, config != nil); config == nil {
 		if len(result.Findings) == 0 {
 			result.NotApplicable = "kubeadm does not manage this cluster: it has no kubeadm-config ConfigMap. The flags of any mirror pods were still checked"
+			if snapshot.MadeByKubeadm() {
+				result.Findings = append(result.Findings, configVersionUnsupported.Note(cluster.KubeadmConfig.Every(),
+					"kubeadm wrote these manifests, and this ConfigMap is gone. If you mean to upgrade with kubeadm, it needs it, and nothing was predicted.").
+					Fix("Store it again with kubeadm init phase upload-config kubeadm --config FILE, or pass that file with --kubeadm-config."))
+			}
 		}
 		result.checkUnmanaged(nodes, upgrade)
 		return result, nil

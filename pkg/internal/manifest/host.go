@@ -15,18 +15,11 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 )
 
-const endpointAnnotation = "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint"
-
-// MadeByKubeadm reports whether some API server has kubeadm's annotation.
-func MadeByKubeadm(snapshot *cluster.Snapshot) bool {
-	return slices.ContainsFunc(snapshot.MirrorPods.All(), func(pod *corev1.Pod) bool { return pod.Annotations[endpointAnnotation] != "" })
-}
-
 // host works out from a node's pods what kubeadm will find there, and says what it had to assume.
 func (n *node) host(config *kubeadm.Config, target *release.Release) (host kubeadm.Host, assumed []string) {
 	server := n.statics[cluster.APIServer].pod
 	host = kubeadm.Host{Name: n.name, Proxies: n.proxies(config)}
-	address, port, err := net.SplitHostPort(server.Annotations[endpointAnnotation])
+	address, port, err := net.SplitHostPort(server.Annotations[cluster.EndpointAnnotation])
 	if err != nil {
 		given := flagsOf(container(server, cluster.APIServer))
 		address, port = given.first("advertise-address"), cmp.Or(given.first("secure-port"), "6443")

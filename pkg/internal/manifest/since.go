@@ -52,6 +52,10 @@ func Since(before, now State, contextLines int) (*Result, error) {
 	}
 	diff := textdiff.Unified("kubeadm-config\tbefore", "kubeadm-config\tafter", configText(before.Snapshot), configText(now.Snapshot), contextLines)
 	if now.Has(cluster.KubeadmConfig) {
+		if now.Config(cluster.KubeadmConfig) == nil {
+			result.Findings = append(result.Findings, editLost.Blocker(cluster.KubeadmConfig.Every(), "It is gone, and the next upgrade needs it.").
+				Fix("Store the backup's config/kubeadm-config.yaml again: kubeadm init phase upload-config kubeadm --config FILE"))
+		}
 		result.Manifests = append(result.Manifests, report.Manifest{Component: cluster.KubeadmConfig.Name, Changed: diff != "", Diff: diff})
 	}
 	return result, nil

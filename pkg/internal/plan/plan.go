@@ -104,7 +104,7 @@ func (g goal) componentsMeet(snapshot *cluster.Snapshot, node string) bool {
 		return g.metBy(cluster.KubeletVersion(snapshot.Nodes.Get("", node)))
 	}
 	return !slices.ContainsFunc(kubeadm.Components[1:], func(component string) bool {
-		return snapshot.StaticPod(node, component) != nil && !g.metBy(snapshot.ComponentVersion(node, component))
+		return (snapshot.StaticPod(node, component) != nil || snapshot.MadeByKubeadm()) && !g.metBy(snapshot.ComponentVersion(node, component))
 	})
 }
 
@@ -140,7 +140,7 @@ func (p *planner) goals(upgrade release.Upgrade) []goal {
 	}
 	for _, hop := range upgrade.Hops {
 		// A provider chooses its own patch.
-		goals = append(goals, goal{hop.Version, hop == upgrade.Target() && (p.config != nil || hop.Version.Minor() == running.Minor())})
+		goals = append(goals, goal{hop.Version, hop == upgrade.Target() && (p.config != nil || hop.Version.Minor() == running.Minor() && release.Compare(hop.Version, running) > 0)})
 	}
 	return goals
 }
@@ -204,36 +204,4 @@ func (p *planner) noteCordoned(made *Plan) {
 		made.Hops[0].Manual = append(made.Hops[0].Manual, fmt.Sprintf("Upgraded and still cordoned: %s. Unless that is meant: %s",
 			prose.Count(len(cordoned), "node"), shell.Join(append([]string{"kubectl", "uncordon"}, cordoned...)...)))
 	}
-}
-
-// Progress is how far one kind of step has got in one hop.
-type Progress struct {
-	Hop         string
-	Action      report.Action
-	Done, Total int
-}
-
-// ProgressNeeds lists the kinds that Progress reads.
-var ProgressNeeds = []cluster.Kind{cluster.Nodes, cluster.SystemPods}
-
-// Progress measures a later state of the cluster against the plan.
-func (p *Plan) Progress(now *cluster.Snapshot) (rows []Progress, finished bool) {
-	finished = true
-	for i, hop := range p.Hops {
-		for _, step := range hop.Steps {
-			name := hop.From + " to " + hop.To
-			if last := len(rows) - 1; last < 0 || rows[last].Hop != name || rows[last].Action != step.Action {
-				rows = append(rows, Progress{Hop: name, Action: step.Action})
-			}
-			row := &rows[len(rows)-1]
-			done := len(slices.DeleteFunc(slices.Clone(step.Nodes), func(node string) bool { return !p.goals[i].nodeMeets(now, node) }))
-			if len(step.Nodes) == 0 && p.goals[i].metBy(now.Version) {
-				done = 1
-			}
-			row.Done, row.Total = row.Done+done, row.Total+max(len(step.Nodes), 1)
-			finished = finished && row.Done == row.Total
-		}
-	}
-	// A node that has joined since must be at the target too.
-	return rows, finished && !slices.ContainsFunc(now.Nodes.All(), func(node *corev1.Node) bool { return !p.goals[len(p.goals)-1].nodeMeets(now, node.Name) })
 }

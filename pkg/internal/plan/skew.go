@@ -106,7 +106,7 @@ func checkEtcd(snapshot *cluster.Snapshot, upgrade release.Upgrade, config *kube
 		if pod == nil || config == nil || config.Etcd.External != nil {
 			continue
 		}
-		tag := cluster.ImageTag(pod.Spec.Containers[0].Image)
+		tag := cluster.ImageTag(cluster.MainContainer(pod.Spec, cluster.Etcd).Image)
 		own := upgrade.From.InstallsEtcd(tag) && config.Etcd.Local.ImageTag == ""
 		for _, hop := range upgrade.Hops {
 			input := kubeadm.Input{Release: hop, Config: config}

@@ -52,7 +52,7 @@ func newWaveMaker(snapshot *cluster.Snapshot, options drain.Options, alone drain
 		size:      size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{},
 	}
 	for _, finding := range alone.Findings {
-		if m.known[harmOf(finding)] = true; finding.Rule == "ingress-node" || finding.Rule == "storage-node" {
+		if m.known[harmOf(finding)] = true; slices.Contains(drain.RoleRules, finding.Rule) {
 			m.role[finding.Node] = finding.Rule
 		}
 	}
@@ -168,9 +168,6 @@ func (m *waveMaker) drainWave(queue []string) (nodes []string, drained bool) {
 	}
 }
 
-// perNode are the rules whose finding on a single node comes from where the pods are, and not from the wave.
-var perNode = []string{"all-replicas-on-node", "single-replica", "service-outage", "webhook-outage", "running-job"}
-
 // offenders names the nodes to leave for a later wave. It never names them all.
 func (m *waveMaker) offenders(candidates []string, predicted drain.Result) []string {
 	sharing := map[harm][]string{}
@@ -181,7 +178,7 @@ func (m *waveMaker) offenders(candidates []string, predicted drain.Result) []str
 	}
 	offenders := slices.Collect(maps.Keys(causes(predicted)))
 	for shared, nodes := range sharing {
-		if slices.Sort(nodes); len(nodes) > 1 || slices.Contains(perNode, shared.rule) {
+		if slices.Sort(nodes); len(nodes) > 1 || slices.Contains(drain.PlacementRules, shared.rule) {
 			nodes = nodes[1:]
 		}
 		offenders = append(offenders, nodes...)

@@ -64,6 +64,13 @@ func (t *text) summary(result *report.Report) {
 	if warnings := ruleCounts(causes, func(c *cause) bool { return c.Severity == report.Warning }); warnings != "" {
 		t.line("%s %s", t.severity(report.Warning, "WARNING"), warnings)
 	}
+	manual := 0
+	for _, hop := range result.Hops {
+		manual += len(hop.Manual)
+	}
+	if manual > 0 {
+		t.line("%s %s that the API cannot show: plan lists them.", t.bold("BY HAND"), prose.Count(manual, "thing"))
+	}
 	var commands []string
 	for _, check := range result.Checks {
 		commands = append(commands, cmp.Or(detailCommands[check.Name], check.Name))

@@ -69,12 +69,23 @@ var kindsWithAnEnd = sync.OnceValue(func() map[string]bool {
 	return kinds
 })
 
-// The control plane's own clients are upgraded with it.
-var builtInManagers = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubeadm", "k3s", "api-priority-and-fairness", "clusterrole-aggregation-controller"}
+func (i *Inspector) outside(namespace string) bool {
+	return i.namespace != "" && namespace != "" && namespace != i.namespace
+}
+
+// upgradedWithCluster starts the names of the control plane's own clients, and of a provider's.
+var upgradedWithCluster = []string{
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubeadm", "k3s", "api-priority-and-fairness", "clusterrole-aggregation-controller", "eks",
+}
+
+// isProviders reports whether an object is an add-on that the provider's upgrade replaces.
+func isProviders(meta *metav1.ObjectMeta) bool {
+	return meta.Labels["eks.amazonaws.com/component"] != "" || meta.Labels["addonmanager.kubernetes.io/mode"] == "Reconcile"
+}
 
 // Glance implements cluster.Inspector.
 func (i *Inspector) Glance(raw cluster.Raw) cluster.Interest {
-	if !kindsWithAnEnd()[raw.Kind] || i.namespace != "" && raw.Meta.Namespace != i.namespace {
+	if !kindsWithAnEnd()[raw.Kind] || i.outside(raw.Meta.Namespace) || isProviders(raw.Meta) {
 		return cluster.Uninterested
 	}
 	uses := usesOf(raw)
@@ -123,7 +134,7 @@ func usesOf(raw cluster.Raw) []*use {
 		// For these, the annotation or the release shows what they will send next.
 		recorded := hasAnnotation && ownsAnnotation(entry) || hasAnnotation && strings.HasPrefix(entry.Manager, "kubectl") || ofHelm && entry.Manager == "helm"
 		switch {
-		case slices.ContainsFunc(builtInManagers, func(prefix string) bool { return strings.HasPrefix(entry.Manager, prefix) }), hasMovedOn(entry, raw.Meta.ManagedFields):
+		case slices.ContainsFunc(upgradedWithCluster, func(prefix string) bool { return strings.HasPrefix(entry.Manager, prefix) }), hasMovedOn(entry, raw.Meta.ManagedFields):
 		case entry.Operation == metav1.ManagedFieldsOperationApply:
 			at(entry.APIVersion).appliers = append(at(entry.APIVersion).appliers, entry.Manager)
 		case !recorded && entry.Manager != "before-first-apply":
@@ -172,7 +183,7 @@ func (i *Inspector) merged(snapshot *cluster.Snapshot, files []document.Manifest
 	}
 	for _, deployed := range snapshot.HelmReleases.All() {
 		for _, object := range deployed.Objects {
-			if i.namespace == "" || i.namespace == object.Namespace {
+			if !i.outside(cluster.IdentityOf(object.GroupVersionKind(), object.Namespace, "").Namespace) {
 				at(object.GroupVersionKind(), object.Namespace, object.Name).release = deployed
 			}
 		}

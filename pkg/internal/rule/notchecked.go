@@ -73,6 +73,9 @@ func Unlisted(snapshot *cluster.Snapshot, sought string) []report.Finding {
 // UnreadRelease returns a finding if a Helm release's record is broken, or may exist and was not read.
 func UnreadRelease(snapshot *cluster.Snapshot, namespace, name, sought string) (report.Finding, bool) {
 	gap, unread := snapshot.Gap(cluster.HelmSecrets)
+	if !unread {
+		gap, unread = snapshot.Gap(cluster.HelmConfigMaps)
+	}
 	if deployed := snapshot.HelmReleases.Get(namespace, name); deployed != nil && deployed.Err != nil {
 		gap, unread = cluster.Gap{Reason: deployed.Err.Error(), Fix: "See whether Helm can read it: " + shell.Join("helm", "get", "manifest", "--namespace="+namespace, "--", name)}, true
 	} else if deployed != nil {

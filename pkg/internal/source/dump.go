@@ -80,21 +80,29 @@ func (d Dump) impliedServer(collector *collector, running *version.Version) clus
 		return server
 	}
 	server.MetricsGap = &cluster.Gap{Reason: "a dump does not hold them", Fix: "Run the check on the cluster, or on a backup of it."}
-	if request := collector.request; request.Type == "" && request.Objects == nil {
-		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "*"}, What: "the types that the dump lacks", Gap: cluster.Gap{
-			Reason: "a dump cannot show whether the cluster has any", Fix: "Pass --snapshot-complete if nothing was left out.",
-		}})
-	} else if !slices.ContainsFunc(server.Resources, func(r cluster.Resource) bool {
-		return r.Matches(request.Type) && collector.types[r.GroupVersionKind()] != nil
-	}) && request.Type != "" {
-		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "*"}, What: request.Type, Gap: cluster.Gap{
-			Reason: "the dump holds none, and cannot show whether the cluster does", Fix: "Add them to the dump, or pass --snapshot-complete if nothing was left out.",
-		}})
+	const absent, complete = "the dump holds none of that type, and cannot show whether the cluster does", "Add them to the dump, or pass --snapshot-complete if nothing was left out."
+	lacks := func(object report.Object, what, reason, fix string) {
+		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: object, What: what, Gap: cluster.Gap{Reason: reason, Fix: fix}})
+	}
+	holds := func(word string) bool {
+		return slices.ContainsFunc(server.Resources, func(r cluster.Resource) bool { return r.Matches(word) && collector.types[r.GroupVersionKind()] != nil })
+	}
+	request := collector.request
+	for _, object := range request.Objects {
+		if !holds(object.Kind) {
+			lacks(object, object.String(), absent, complete)
+		}
+	}
+	switch {
+	case request.Objects != nil:
+		return server
+	case request.Type == "":
+		lacks(report.Object{Kind: "List", Name: "*"}, "the types that the dump lacks", "a dump cannot show whether the cluster has any", "Pass --snapshot-complete if nothing was left out.")
+	case !holds(request.Type):
+		lacks(report.Object{Kind: "List", Name: "*"}, request.Type, absent, complete)
 	}
 	if !collector.managed {
-		server.Unlisted = append(server.Unlisted, cluster.Unlisted{Object: report.Object{Kind: "List", Name: "managedFields"}, What: "managedFields", Gap: cluster.Gap{
-			Reason: "no object in the dump has them", Fix: "Make the dump with kubectl get --show-managed-fields.",
-		}})
+		lacks(report.Object{Kind: "List", Name: "managedFields"}, "managedFields", "no object in the dump has them", "Make the dump with kubectl get --show-managed-fields.")
 	}
 	return server
 }

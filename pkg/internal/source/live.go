@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -20,7 +22,6 @@ import (
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
 const (
@@ -201,48 +202,6 @@ func (r *reading) pageSize() int64 {
 	}
 }
 
-// hopeless returns the failures after which reading on would be pointless.
-func (r *reading) hopeless(ctx context.Context, what string, err error) error {
-	_, ours := errors.AsType[fatalError](err)
-	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case ours:
-		return err
-	case apierrors.IsUnauthorized(err):
-		return fmt.Errorf("it rejects the credentials: %w", err)
-	case !errors.Is(err, errSilent) && !mayPass(err):
-		return nil
-	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	// Each of these has cost a wait, and together they must not take minutes.
-	if r.failures++; errors.Is(err, errSilent) {
-		r.failures += maxFailures / concurrency
-	}
-	if r.failures > maxFailures {
-		return fmt.Errorf("reading %s, as several others: %w", what, err)
-	}
-	return nil
-}
-
-// unlisted records a failure, if there is one, to stream something.
-func (r *reading) unlisted(ctx context.Context, object report.Object, what string, err error) error {
-	if err == nil {
-		return nil
-	} else if final := r.hopeless(ctx, what, err); final != nil {
-		return final
-	}
-	r.recordUnlisted(object, what, err)
-	return nil
-}
-
-func (r *reading) recordUnlisted(object report.Object, what string, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.told.Unlisted = append(r.told.Unlisted, cluster.Unlisted{Object: object, What: what, Gap: gapOf(what, err)})
-}
-
 // kind reads one kind into the snapshot, or records why it could not.
 func (r *reading) kind(ctx context.Context, kind cluster.Kind, shared *survey) error {
 	var err error
@@ -298,10 +257,18 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 		request.accept = acceptJSON
 	}
 	var buffer []byte
+	pods := &podReader{builder: r.builder, specs: map[[sha256.Size]byte]*corev1.PodSpec{}}
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
 		if item.protobuf {
 			buffer = pruned(kind, item.data, buffer)
 			item.data = buffer
+		}
+		if item.protobuf && kind == cluster.Pods {
+			return pods.add(item.data, func(pod *corev1.Pod) {
+				if shared != nil {
+					shared.glance(&pod.ObjectMeta, nil)
+				}
+			})
 		}
 		object := newObject(kind)
 		if err := item.decode(object); err != nil {

@@ -9,32 +9,43 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 )
 
-// pruning names the fields of a protobuf message to leave out (nil) or to prune in turn, by their numbers in
-// k8s.io/api's generated.proto. They are the bulk of a large cluster, and the snapshot would drop them anyway.
-type pruning map[protowire.Number]pruning
+// pruning says what to do with the fields of a protobuf message, by their numbers in k8s.io/api's generated.proto.
+// It takes out the bulk of a large cluster, which the snapshot would drop anyway. A field that is nil is left out.
+type pruning map[protowire.Number]pruner
+
+// pruner appends what is kept of a field, given its tag and its value.
+type pruner interface {
+	prune(out, tag, value []byte) []byte
+}
+
+// keepIf keeps a field whole, or leaves it out.
+type keepIf func(value []byte) bool
 
 var (
-	ownedFields = pruning{17: {7: nil}}                                                     // metadata.managedFields.fieldsV1
-	container   = pruning{3: nil, 4: nil, 7: nil, 19: nil, 10: probe, 11: probe, 22: probe} // command, args, env, envFrom
-	// A probe is kept whole if it names a host, which Pod Security looks at, and is otherwise left out.
-	probe = pruning{}
-	// Of a secret, downwardAPI, configMap or projected volume, only its type is needed, to drop it.
-	volume   = pruning{2: {6: contents, 16: contents, 19: contents, 26: contents}}
-	contents = pruning{1: nil, 2: nil, 3: nil, 4: nil}
-	podSpec  = pruning{1: volume, 2: container, 20: container}
-	template = pruning{2: podSpec}
+	ownedFields = pruning{17: pruning{7: nil}} // metadata.managedFields.fieldsV1
+	// Pod Security looks at the host of a probe's httpGet or tcpSocket.
+	probe keepIf = func(probe []byte) bool { return len(child(probe, 1, 2, 3))+len(child(probe, 1, 3, 2)) > 0 }
+	// The token's mount has another name in each pod.
+	mount keepIf = func(mount []byte) bool { return !bytes.HasPrefix(child(mount, 1), []byte("kube-api-access")) }
+	// These sources are secret, downwardAPI, configMap and projected.
+	volume keepIf = func(volume []byte) bool {
+		source := child(volume, 2)
+		return child(source, 6) == nil && child(source, 16) == nil && child(source, 19) == nil && child(source, 26) == nil
+	}
+	container = pruning{3: nil, 4: nil, 7: nil, 19: nil, 9: mount, 10: probe, 11: probe, 22: probe} // Without command, args, env, envFrom.
+	podSpec   = pruning{1: volume, 2: container, 20: container}
 
 	prunings = map[cluster.Kind]pruning{
 		// Of a container's status: state, lastState, image, imageID, containerID, resources, volumeMounts.
-		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: {8: {2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}}},
-		cluster.ReplicaSets: {1: ownedFields, 2: {3: template}},
-		cluster.Nodes:       {3: {8: nil}}, // status.images
+		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: pruning{8: pruning{2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}}},
+		cluster.ReplicaSets: {1: ownedFields, 2: pruning{3: pruning{2: podSpec}}},
+		cluster.Nodes:       {3: pruning{8: nil}}, // status.images
 	}
 )
 
 // pruned reuses the buffer. Mirror pods are kept whole.
 func pruned(kind cluster.Kind, message, buffer []byte) []byte {
-	if prunings[kind] == nil || kind == cluster.Pods && bytes.Contains(message, []byte(corev1.MirrorPodAnnotationKey)) {
+	if prunings[kind] == nil || kind == cluster.Pods && bytes.Contains(child(message, 1), []byte(corev1.MirrorPodAnnotationKey)) {
 		return append(buffer[:0], message...)
 	}
 	return prunings[kind].apply(buffer[:0], message)
@@ -46,45 +57,48 @@ func (p pruning) apply(out, message []byte) []byte {
 		if length < 0 {
 			return append(out, message...) // The decoder reports it.
 		}
-		switch inner, listed := p[number]; {
-		case !listed || wireType != protowire.BytesType:
+		if inner, listed := p[number]; !listed || wireType != protowire.BytesType {
 			out = append(out, message[:length]...)
-		case len(inner) == 0 && inner != nil:
-			if probeNamesHost(message[:length]) {
-				out = append(out, message[:length]...)
-			}
-		case inner != nil:
+		} else if inner != nil {
 			_, _, tagLength := protowire.ConsumeTag(message)
 			value, _ := protowire.ConsumeBytes(message[tagLength:])
-			// The length is not known yet, so it gets four bytes, which a varint may be padded to.
-			out = append(append(out, message[:tagLength]...), 0, 0, 0, 0)
-			start := len(out)
-			out = inner.apply(out, value)
-			size := len(out) - start
-			copy(out[start-4:], []byte{byte(size) | 0x80, byte(size>>7) | 0x80, byte(size>>14) | 0x80, byte(size >> 21)}) //nolint:gosec // Each takes seven bits.
+			out = inner.prune(out, message[:tagLength], value)
 		}
 		message = message[length:]
 	}
 	return out
 }
 
-// probeNamesHost takes the field with its tag. The host is that of handler.httpGet or of handler.tcpSocket.
-func probeNamesHost(field []byte) bool {
-	number, _, _ := protowire.ConsumeTag(field)
-	handler := child(child(field, number), 1)
-	return len(child(child(handler, 2), 3))+len(child(child(handler, 3), 2)) > 0
+func (p pruning) prune(out, tag, value []byte) []byte {
+	// The length is not known yet, so it gets four bytes, which a varint may be padded to.
+	out = append(append(out, tag...), 0, 0, 0, 0)
+	start := len(out)
+	out = p.apply(out, value)
+	size := len(out) - start
+	copy(out[start-4:], []byte{byte(size) | 0x80, byte(size>>7) | 0x80, byte(size>>14) | 0x80, byte(size >> 21)}) //nolint:gosec // Each takes seven bits.
+	return out
 }
 
-func child(message []byte, wanted protowire.Number) []byte {
-	for len(message) > 0 {
+func (keep keepIf) prune(out, tag, value []byte) []byte {
+	if !keep(value) {
+		return out
+	}
+	return protowire.AppendBytes(append(out, tag...), value)
+}
+
+// child follows a path of fields. It returns nil if one is absent.
+func child(message []byte, path ...protowire.Number) []byte {
+	for len(path) > 0 {
 		number, wireType, length := protowire.ConsumeField(message)
 		if length < 0 {
-			break
-		} else if _, _, tagLength := protowire.ConsumeTag(message); number == wanted && wireType == protowire.BytesType {
-			value, _ := protowire.ConsumeBytes(message[tagLength:])
-			return value
+			return nil
+		} else if number != path[0] || wireType != protowire.BytesType {
+			message = message[length:]
+			continue
 		}
-		message = message[length:]
+		_, _, tagLength := protowire.ConsumeTag(message)
+		message, _ = protowire.ConsumeBytes(message[tagLength:])
+		path = path[1:]
 	}
-	return nil
+	return message
 }

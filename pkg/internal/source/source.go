@@ -27,8 +27,9 @@ type Request struct {
 	Kinds []cluster.Kind
 	// Inspectors are shown every object of every type.
 	Inspectors cluster.Inspectors
-	// Type, Namespace and Objects let a source show them less, to save requests. It need not.
+	// Type, Namespace, OnlyNamespaced and Objects let a source show them less, to save requests. It need not.
 	Type, Namespace string
+	OnlyNamespaced  bool
 	Objects         []report.Object
 	// Whole says that they want every object whole, so that a first look at the metadata would be wasted.
 	Whole bool
@@ -54,7 +55,7 @@ func (r *Request) covers(resource cluster.Resource) bool {
 	case r.Type != "":
 		return resource.Matches(r.Type)
 	default:
-		return r.Namespace == "" || resource.Namespaced
+		return !r.OnlyNamespaced || resource.Namespaced
 	}
 }
 

@@ -3,7 +3,9 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
@@ -65,7 +67,7 @@ func Versions(before, now *cluster.Snapshot, target *version.Version, exact bool
 					Fix("Look at its manifest, and at the kubelet's log."))
 			}
 		}
-		if was := before.Nodes.Get("", node.Name); node.Spec.Unschedulable && (was == nil || !was.Spec.Unschedulable) {
+		if was := before.Nodes.Get("", node.Name); node.Spec.Unschedulable && !beingRemoved(node) && (was == nil || !was.Spec.Unschedulable) {
 			findings = append(findings, upgradeIncomplete.Blocker(object, "The node is cordoned, and was not before.").On(node.Name).At("spec.unschedulable").
 				Fix("%s", shell.Join("kubectl", "uncordon", "node/"+node.Name)))
 		}
@@ -74,6 +76,12 @@ func Versions(before, now *cluster.Snapshot, target *version.Version, exact bool
 		judge(proxy.Object(), "", "kube-proxy", running)
 	}
 	return findings
+}
+
+func beingRemoved(node *corev1.Node) bool {
+	return node.DeletionTimestamp != nil || slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Key == "ToBeDeletedByClusterAutoscaler" || strings.HasPrefix(taint.Key, "karpenter.sh/disrupt")
+	})
 }
 
 // Workloads finds those that are worse off.
