@@ -12,7 +12,7 @@ import (
 func paceCollector() {
 	const (
 		// The heap may grow to freeHeap, or by the least share. One that is large anyway gets more room, to save time.
-		freeHeap, largeHeap = 120 << 20, 170 << 20
+		freeHeap, largeHeap                     = 120 << 20, 170 << 20
 		leastPercent, largePercent, mostPercent = 35, 70, 1000
 	)
 	if os.Getenv("GOGC") != "" {

@@ -79,14 +79,14 @@ func TestManifestsAreKeptByteForByte(t *testing.T) {
 }
 
 func TestASecretWithinAnotherObjectIsWithheld(t *testing.T) {
-	const secret = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "stringData": {"key": "canary"}}`
+	const embedded = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "stringData": {"key": "canary"}}`
 	bundle := func(annotations, manifests string) string {
 		return `{"apiVersion": "example.com/v1", "kind": "Bundle", "metadata": {"name": "a", "generation": 1, "annotations": {` + annotations + `}}, "spec": {"manifests": [` + manifests + `]}}`
 	}
-	applied := bundle(`"copy": `+strconv.Quote(secret), secret)
+	applied := bundle(`"copy": `+strconv.Quote(embedded), embedded)
 	annotation := `"kubectl.kubernetes.io/last-applied-configuration": ` + strconv.Quote(applied)
 	file := writeFile(t, filepath.Join(t.TempDir(), "applied.json"), []byte(applied))
-	for _, live := range []string{bundle(annotation, ""), bundle(annotation, strings.Replace(secret, "canary", "canary-2", 1))} {
+	for _, live := range []string{bundle(annotation, ""), bundle(annotation, strings.Replace(embedded, "canary", "canary-2", 1))} {
 		dump := []string{"--snapshot", writeFile(t, filepath.Join(t.TempDir(), "dump.json"), []byte(live)), "--snapshot-complete"}
 		folder, _, _ := execute(append([]string{"backup", t.TempDir()}, dump...)...)
 		stored, err := document.ReadFile(filepath.Join(strings.TrimSpace(folder), "state/objects.json.gz"))

@@ -136,3 +136,17 @@ func TestGeneratedDocsAreCurrent(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	printed, _, _ := execute("--demo")
+	_, shown, _ := strings.Cut(string(readFile(t, "../../README.md")), "```text\n")
+	shown, _, found := strings.Cut(shown, "```")
+	for line := range strings.Lines(shown) {
+		if !strings.Contains(printed, line) {
+			t.Errorf("the demo does not print %q", line)
+		}
+	}
+	if height := strings.Count(printed, "\n"); !found || height > 40 {
+		t.Errorf("the README shows no output, or the demo's %d lines do not fit a screen", height)
+	}
+}

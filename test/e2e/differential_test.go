@@ -64,41 +64,41 @@ func (s *score) trial(t *testing.T, cluster *lab.Lab, seed uint64) {
 	if *misses != "" {
 		dump = must(cluster.Kubectl("", "get", "nodes,pods,deploy,rs,sts,pdb,pv,pvc,priorityclasses", "--namespace="+random.Namespace, "--output=json"))(t)
 	}
-	predicted, real := result.Nodes[0], must(cluster.Drain(t.Context(), node))(t)
+	predicted, actual := result.Nodes[0], must(cluster.Drain(t.Context(), node))(t)
 	check(t, random.Delete(t.Context(), cluster))
 
 	outcome := report.DrainBlocks
-	if real.Completed {
+	if actual.Completed {
 		outcome = report.DrainCompletes
 	}
 	right := predicted.Drain == outcome
-	strandedRight := right && slices.Equal(strandedOf(predicted), real.Stranded)
+	strandedRight := right && slices.Equal(strandedOf(predicted), actual.Stranded)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for counter, counts := range map[*int]bool{
-		&s.trials: true, &s.right: right, &s.strandedRight: strandedRight, &s.hung: !real.Completed, &s.safe: predicted.Verdict == report.VerdictSafe,
+		&s.trials: true, &s.right: right, &s.strandedRight: strandedRight, &s.hung: !actual.Completed, &s.safe: predicted.Verdict == report.VerdictSafe,
 		&s.outright:  slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return f.Rule == "pdb-blocks" }),
-		&s.falseSafe: predicted.Verdict == report.VerdictSafe && (!real.Completed || len(real.Stranded) > 0),
+		&s.falseSafe: predicted.Verdict == report.VerdictSafe && (!actual.Completed || len(actual.Stranded) > 0),
 	} {
 		if counts {
 			*counter++
 		}
 	}
 	if !strandedRight {
-		t.Logf("seed %d: predicted %s, %s, %q; really %s, %q", seed, predicted.Verdict, predicted.Drain, strandedOf(predicted), outcome, real.Stranded)
+		t.Logf("seed %d: predicted %s, %s, %q; really %s, %q", seed, predicted.Verdict, predicted.Drain, strandedOf(predicted), outcome, actual.Stranded)
 		if *misses != "" {
-			check(t, recordMiss(filepath.Join(*misses, random.Namespace), dump, node, outcome, real))
+			check(t, recordMiss(filepath.Join(*misses, random.Namespace), dump, node, outcome, actual))
 		}
 	}
 }
 
-func recordMiss(folder, dump, node string, outcome report.Drain, real lab.Outcome) error {
+func recordMiss(folder, dump, node string, outcome report.Drain, actual lab.Outcome) error {
 	recorded := struct {
 		Node     string       `json:"node"`
 		Drain    report.Drain `json:"drain"`
 		Stranded []string     `json:"stranded,omitempty"`
 	}{Node: node, Drain: outcome}
-	for _, workload := range real.Stranded {
+	for _, workload := range actual.Stranded {
 		kind, name, _ := strings.Cut(workload, " ")
 		recorded.Stranded = append(recorded.Stranded, strings.Replace(name, "/", "/"+kind+"/", 1))
 	}
@@ -108,5 +108,5 @@ func recordMiss(folder, dump, node string, outcome report.Drain, real lab.Outcom
 	err = errors.Join(err, json.Compact(&compact, []byte(dump)))
 	_, _ = compact.WriteTo(writer) // It writes to memory.
 	return errors.Join(err, writer.Close(), os.MkdirAll(folder, 0o750), os.WriteFile(filepath.Join(folder, "case.json"), append(text, '\n'), 0o600),
-		os.WriteFile(filepath.Join(folder, "dump.json.gz"), packed.Bytes(), 0o600), os.WriteFile(filepath.Join(folder, "kubectl.log"), []byte(real.Log), 0o600))
+		os.WriteFile(filepath.Join(folder, "dump.json.gz"), packed.Bytes(), 0o600), os.WriteFile(filepath.Join(folder, "kubectl.log"), []byte(actual.Log), 0o600))
 }

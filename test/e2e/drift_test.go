@@ -23,7 +23,7 @@ func runFix(t *testing.T, server *lab.Server, finding report.Finding, path ...st
 	t.Helper()
 	kubectl := must(server.KubectlCommand(t.Context()))(t)
 	command := exec.CommandContext(t.Context(), "/bin/sh", "-c", finding.Fix[strings.LastIndex(finding.Fix, "\n")+1:])
-	command.Env = append(kubectl.Env, "PATH="+strings.Join(append(path, filepath.Dir(kubectl.Path)), ":"))
+	command.Env = append([]string{"PATH=" + strings.Join(append(path, filepath.Dir(kubectl.Path)), ":")}, kubectl.Env...)
 	execute(t, command).want(t, 0)
 }
 

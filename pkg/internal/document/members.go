@@ -40,7 +40,7 @@ func stringLength(data []byte) int {
 // cutValue splits off the first value. It is empty if there is none.
 func cutValue(data []byte) (value, rest []byte) {
 	data, depth := skipSpace(data), 0
-	for i := 0; i < len(data); i++ { //nolint:intrange // A string moves it on.
+	for i := 0; i < len(data); i++ {
 		switch data[i] {
 		case '"':
 			length := stringLength(data[i:])

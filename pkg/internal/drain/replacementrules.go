@@ -120,14 +120,11 @@ func checkPreemption(r *run, found *findings) {
 
 func checkOutages(r *run, found *findings) {
 	for _, service := range r.outages {
-		backend := func(m *move) bool {
-			return m.left() && m.pod.Serving() && m.pod.Namespace == service.Namespace && service.Selector.Matches(m.pod.Labels)
-		}
 		lasting, length := !r.served(service), "until a replacement is ready"
-		if lasting && !slices.ContainsFunc(r.moves, func(m *move) bool { return backend(m) && m.doubt != "" }) {
+		if lasting && !slices.ContainsFunc(r.backends[service], func(m *move) bool { return m.doubt != "" }) {
 			length = "and none of its pods is replaced"
 		}
-		for _, g := range r.groups(backend, func(*move) report.Object { return service.Object() }) {
+		for _, g := range groupsOf(r.backends[service], func(*move) report.Object { return service.Object() }) {
 			found.add(serviceOutage.Warning(g.object, "It is left with no ready backend, %s.", length).On(g.node).Fix("%s", serviceOutage.Fix))
 			r.checkWebhooksBehind(service, g, length, found)
 		}

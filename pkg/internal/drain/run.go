@@ -22,8 +22,10 @@ type run struct {
 	budgets     map[*cluster.Budget]*budgetUse
 	jobFailures map[*cluster.Workload]int32
 	// outages and dark hold the Services and workloads that were, at some moment, left with no ready pod.
-	outages  []*cluster.Service
-	dark     map[*cluster.Workload]bool
+	outages []*cluster.Service
+	dark    map[*cluster.Workload]bool
+	// backends holds, for each Service, the moves of its ready pods that have left.
+	backends map[*cluster.Service][]*move
 	sleepers []*placement.Pod
 	// hasty is set for a run in which what usually comes late does not: a StatefulSet's new pod, which waits for the
 	// old one to end, and a sleeper, which waits out the scheduler's back-off.
@@ -68,6 +70,7 @@ func (d *drain) play(pods []*placement.Pod, random *rand.Rand, hasty bool) *run 
 	r := &run{
 		drain: d, random: random, hasty: hasty, sleepers: d.sleepers(), quotas: d.admission.NewLedger(),
 		budgets: map[*cluster.Budget]*budgetUse{}, jobFailures: map[*cluster.Workload]int32{}, dark: map[*cluster.Workload]bool{},
+		backends: map[*cluster.Service][]*move{},
 	}
 	for i := range d.options.Surge {
 		original := d.nodes[i%len(d.nodes)]
@@ -95,7 +98,7 @@ func (r *run) remove(m *move) {
 		return
 	}
 	for _, service := range r.snapshot.ServicesOf(pod.Pod) {
-		if !r.served(service) && !slices.Contains(r.outages, service) {
+		if r.backends[service] = append(r.backends[service], m); !r.served(service) && !slices.Contains(r.outages, service) {
 			r.outages = append(r.outages, service)
 		}
 	}
@@ -181,12 +184,19 @@ type group struct {
 }
 
 func (r *run) groups(wanted func(*move) bool, objectOf func(*move) report.Object) []*group {
+	var moves []*move
+	for _, m := range r.moves {
+		if wanted(m) {
+			moves = append(moves, m)
+		}
+	}
+	return groupsOf(moves, objectOf)
+}
+
+func groupsOf(moves []*move, objectOf func(*move) report.Object) []*group {
 	var groups []*group
 	index := map[findingKey]*group{}
-	for _, m := range r.moves {
-		if !wanted(m) {
-			continue
-		}
+	for _, m := range moves {
 		key := findingKey{node: m.cause, object: objectOf(m)}
 		if index[key] == nil {
 			index[key] = &group{node: key.node, object: key.object}

@@ -7,7 +7,7 @@ import (
 var (
 	// RoleRules are raised by the nodes of which only one should be away at a time.
 	RoleRules = []string{ingressNode.ID, storageNode.ID}
-	// PlacementRules, when raised by a single node, come from where the pods are and not from the other nodes drained.
+	// PlacementRules are those that, raised by a single node, come from where the pods are and not from the other nodes drained.
 	PlacementRules = []string{allReplicasOnNode.ID, singleReplica.ID, serviceOutage.ID, webhookOutage.ID, runningJob.ID}
 )
 

@@ -93,7 +93,7 @@ func TestTheSkewPolicyHoldsAfterEveryStep(t *testing.T) {
 		at := func(minor uint) clustertest.Cluster { return c.Version(fmt.Sprintf("v1.%d.1", minor)) }
 		servers, kubelets := map[string]uint{}, map[string]uint{}
 		for i := range rapid.IntRange(1, 3).Draw(t, "control planes") {
-			name, minor := fmt.Sprint("cp", i), base+min(rapid.UintRange(0, 1).Draw(t, "ahead"), uint(i)) //nolint:gosec // It is small.
+			name, minor := fmt.Sprint("cp", i), base+min(rapid.UintRange(0, 1).Draw(t, "ahead"), uint(i))
 			c, servers[name], kubelets[name] = at(minor).ControlPlane(name), minor, minor
 		}
 		for i := range rapid.IntRange(0, 5).Draw(t, "workers") {

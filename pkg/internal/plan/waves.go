@@ -67,9 +67,11 @@ func causes(result drain.Result) map[string]string {
 	}
 	stuck := map[string]string{}
 	for _, node := range result.Nodes {
-		if node.Drain == report.DrainBlocks {
+		switch node.Drain {
+		case report.DrainCompletes:
+		case report.DrainBlocks:
 			stuck[node.Name] = "the drain hangs: " + cmp.Or(first[[2]string{node.Name, string(report.Blocker)}], "see the findings")
-		} else if node.Drain == report.DrainUnknown {
+		default:
 			stuck[node.Name] = "the drain could not be predicted: " + cmp.Or(first[[2]string{node.Name, string(report.Unknown)}], "see what was not checked")
 		}
 	}

@@ -41,7 +41,7 @@ func (r *Release) Provisional() bool { return r.Recorded.PreRelease() != "" }
 // Neighbour returns the recorded release that many minors later, or nil.
 func (r *Release) Neighbour(minors int) *Release {
 	for _, v := range Recorded() {
-		if int(v.Minor())-int(r.Version.Minor()) == minors { //nolint:gosec // Minors are small.
+		if int(v.Minor())-int(r.Version.Minor()) == minors {
 			found, _ := For(v) // It is recorded.
 			return found
 		}
