@@ -33,7 +33,7 @@ docs: build
 	bin/kubectl-upgrade_check rbac nodes >docs/clusterrole-nodes.yaml
 	bin/kubectl-upgrade_check rbac >docs/clusterrole.yaml
 	bin/kubectl-upgrade_check diff --demo --drift=false --context-lines=1 --color=always | \
-		sed '/etcd on/,/^$$/d; /controller-manager on/,/^$$/d; /If a patch/,$$d' | go run ./test/cmd/picture >docs/diff.svg
+		sed '/etcd on/,/^$$/d; /controller-manager on/,/^$$/d; /scheduler on/,/^$$/d; /If a patch/,$$d' | go run ./test/cmd/picture >docs/diff.svg
 
 renderings:
 	go test -tags long -timeout 12h ./pkg/internal/kubeadm -run RealKubeadms -record

@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+
 	"testing/iotest"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -141,6 +145,37 @@ func FuzzWalk(f *testing.F) {
 		}
 		if packed, err := names(gzipped(input)); !strings.HasPrefix(input, "\x1f\x8b") && (err != nil || !slices.Equal(plain, packed)) {
 			t.Fatalf("plain gives %q, but gzipped %q, %v", plain, packed, err)
+		}
+	})
+}
+
+func TestOldLineEndsAndSlashComments(t *testing.T) {
+	for _, text := range []string{"apiVersion: v1\rkind: A\r---\rapiVersion: v1\rkind: B\r", "// exported\n{\"apiVersion\": \"v1\", \"kind\": \"A\"}\n  // and\n{\"apiVersion\": \"v1\", \"kind\": \"B\"}"} {
+		kinds := ""
+		err := Walk(strings.NewReader(text), "file", Visitor{Object: func(object Object) error {
+			kinds += object.Kind
+			return nil
+		}})
+		if err != nil || kinds != "AB" {
+			t.Errorf("%q gave %q, %v", text, kinds, err)
+		}
+	}
+}
+
+func FuzzMembersAreThoseOfTheDecoder(f *testing.F) {
+	f.Add([]byte(`{"a": [1, {"b": "}\\"}], "\u0063": null , "d":{}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got := map[string]string{}
+		scanErr := Members(data, func(name string, value []byte) bool {
+			got[name] = string(value)
+			return true
+		})
+		var want map[string]jsontext.Value
+		if !jsontext.Value(data).IsValid() || Unmarshal(data, &want) != nil || want == nil {
+			return
+		}
+		if scanErr != nil || !maps.EqualFunc(got, want, func(a string, b jsontext.Value) bool { return a == string(b) }) {
+			t.Errorf("got %q and %v, want %q", got, scanErr, want)
 		}
 	})
 }

@@ -120,7 +120,7 @@ func (s *segments) fetch() ([]byte, error) {
 func isComment(line []byte) bool {
 	for _, c := range line {
 		if c != ' ' && c != '\t' {
-			return c == '#'
+			return c == '#' || c == '/'
 		}
 	}
 	return false

@@ -11,6 +11,8 @@ import (
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Limits, all far above what an API server stores: etcd takes 1.5 MiB for one object.
@@ -74,8 +76,29 @@ func ReadAll(r io.Reader) ([]byte, error) {
 
 const bufferSize, smallBuffer = 64 << 10, 4 << 10
 
-// decode undoes gzip and UTF-16, and drops a byte-order mark.
+// decode also mends lines that end in a carriage return alone, which would hide the separators of documents.
 func decode(r io.Reader, bufferSize int) (*bufio.Reader, error) {
+	text, err := unpack(r, bufferSize)
+	if err != nil {
+		return nil, err
+	}
+	start, err := text.Peek(smallBuffer)
+	if err != nil && err != io.EOF { //nolint:errorlint // A Reader returns io.EOF itself.
+		return nil, err
+	}
+	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(bytes.TrimRight(start, "\r"), '\r') >= 0 {
+		text = bufio.NewReaderSize(transform.NewReader(text, runes.Map(func(r rune) rune {
+			if r == '\r' {
+				return '\n'
+			}
+			return r
+		})), bufferSize)
+	}
+	return text, nil
+}
+
+// unpack undoes gzip and UTF-16, and drops a byte-order mark.
+func unpack(r io.Reader, bufferSize int) (*bufio.Reader, error) {
 	packed := &countingReader{Reader: r}
 	text := bufio.NewReaderSize(packed, bufferSize)
 	if start, _ := text.Peek(2); bytes.Equal(start, []byte{0x1f, 0x8b}) {

@@ -45,8 +45,10 @@ func misreading(raw, clean []byte, isPatch bool) string {
 		return "refuses it, since it is not plain UTF-8 YAML"
 	case !isPatch && slices.ContainsFunc(theirs, isEmpty):
 		return "refuses it, since one of its documents is empty"
+	case len(bytes.TrimSpace(raw)) == 0:
+		return "passes it over, since it is empty"
 	case len(slices.DeleteFunc(theirs, isEmpty)) < len(slices.DeleteFunc(ours, isEmpty)):
-		return "reads only its first document, since it is UTF-16"
+		return "reads only its first document, since it is UTF-16 or has no line feeds"
 	default:
 		return ""
 	}

@@ -78,7 +78,7 @@ func (t *text) causeList(rules []string) string {
 func rulesByNode(findings []report.Finding) map[string][]string {
 	rules := map[string][]string{}
 	for _, finding := range findings {
-		counts := !finding.Ignored && finding.Severity != report.Note && (finding.Node != "" || finding.Severity == report.Unknown)
+		counts := finding.Check == report.NodesCheck && !finding.Ignored && finding.Severity != report.Note && (finding.Node != "" || finding.Severity == report.Unknown)
 		if counts && !slices.Contains(rules[finding.Node], finding.Rule) {
 			rules[finding.Node] = append(rules[finding.Node], finding.Rule)
 		}

@@ -23,11 +23,11 @@ func largeReport() *report.Report {
 		node := report.Node{Name: fmt.Sprintf("node-%03d", i), Verdict: report.VerdictRisky, Drain: report.DrainCompletes}
 		if i >= 990 {
 			node.Verdict, node.Drain = report.VerdictBlocked, report.DrainBlocks
-			result.Findings = append(result.Findings, report.Finding{Rule: "pdb-blocks", Severity: report.Blocker, Node: node.Name,
+			result.Findings = append(result.Findings, report.Finding{Check: report.NodesCheck, Rule: "pdb-blocks", Severity: report.Blocker, Node: node.Name,
 				Object: report.Object{Kind: "PodDisruptionBudget", Namespace: "shop", Name: "cart"}, Message: "It allows no eviction.", Fix: "Relax it."})
 		}
 		result.Nodes = append(result.Nodes, node)
-		result.Findings = append(result.Findings, report.Finding{Rule: "single-replica", Severity: report.Warning, Node: node.Name,
+		result.Findings = append(result.Findings, report.Finding{Check: report.NodesCheck, Rule: "single-replica", Severity: report.Warning, Node: node.Name,
 			Object: report.Object{Kind: "Deployment", Namespace: "shop", Name: fmt.Sprint("app-", i)}, Message: "It is down.", Fix: "Scale it."})
 	}
 	result.Sort()
