@@ -3,6 +3,7 @@
 package removal
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -56,6 +57,11 @@ func TestTypedReleasesAreThoseOfTheSource(t *testing.T) {
 	} {
 		endings = append(endings, ending{volumePlugins[name].removed, "pkg/volume/" + folder + "/*.go", ""})
 	}
+	// --help leaves deprecated gates out.
+	if minor := volumePlugins["gitRepo"].removed; !holds(t, minor, "pkg/features/kube_features.go", fmt.Sprintf(
+		"GitRepoVolumeDriver: {\n\t\t{Version: version.MustParse(\"1.0\"), Default: true, PreRelease: featuregate.GA},\n\t\t{Version: version.MustParse(\"1.%d\"), Default: false", minor)) {
+		t.Errorf("1.%d does not switch gitRepo off", minor)
+	}
 	for _, e := range endings {
 		if !holds(t, e.minor-1, e.pattern, e.text) || holds(t, e.minor, e.pattern, e.text) {
 			t.Errorf("%s %s does not end in 1.%d", e.pattern, e.text, e.minor)
@@ -73,9 +79,6 @@ func TestTypedReleasesAreThoseOfTheGates(t *testing.T) {
 		if !offByDefault(t, minor-1, gate) || offByDefault(t, minor, gate) {
 			t.Errorf("1.%d does not turn on %s", minor, gate)
 		}
-	}
-	if !offByDefault(t, volumePlugins["gitRepo"].removed, "GitRepoVolumeDriver") {
-		t.Error("gitRepo is not off")
 	}
 }
 

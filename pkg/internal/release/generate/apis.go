@@ -47,6 +47,8 @@ func writeAPIs(all []*version.Version) error {
 			return err
 		}
 	}
+	// A real 1.20 serves this behind its gate, though its OpenAPI document leaves it out.
+	table.entry(runtimeschema.FromAPIVersionAndKind("storage.k8s.io/v1alpha1", "CSIStorageCapacity")).Since = 20
 	oldest, newest := all[0].Minor(), all[len(all)-1].Minor()
 	for kind, api := range table {
 		switch last, served := lastServed[kind]; {
