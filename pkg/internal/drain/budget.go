@@ -143,6 +143,9 @@ type scale struct {
 }
 
 func (s *scale) add(pod *cluster.Pod, snapshot *cluster.Snapshot) {
+	if pod.Controller != nil && slices.Contains(s.counted, pod.Controller.Top()) {
+		return
+	}
 	kind, known := cluster.OwnerKind(pod.Owner)
 	switch {
 	case pod.Owner == nil:
@@ -153,7 +156,7 @@ func (s *scale) add(pod *cluster.Pod, snapshot *cluster.Snapshot) {
 	case pod.Controller == nil && pod.Terminating:
 	case pod.Controller == nil:
 		s.missing = fmt.Sprintf("%s %s is gone", pod.Owner.Kind, pod.Owner.Name)
-	case !slices.Contains(s.counted, pod.Controller.Top()):
+	default:
 		s.counted = append(s.counted, pod.Controller.Top())
 		s.replicas += pod.Controller.Top().Replicas
 	}

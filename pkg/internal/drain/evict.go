@@ -54,7 +54,7 @@ func (r *run) budgetsBinding(pod *placement.Pod) []*cluster.Budget {
 	if !pod.Active() || pod.Phase == corev1.PodPending {
 		return nil
 	}
-	return r.snapshot.BudgetsOf(pod.Pod)
+	return r.state.BudgetsOf(pod)
 }
 
 // selfClearing are the finalizers that Kubernetes' own controllers remove.

@@ -79,8 +79,10 @@ func (d *drain) play(pods []*placement.Pod, random *rand.Rand, hasty bool) *run 
 	for _, node := range d.nodes {
 		d.state.Cordon(node)
 	}
-	for _, pod := range pods {
-		r.moves = append(r.moves, &move{pod: pod, cause: pod.Node})
+	moves := make([]move, len(pods))
+	for i, pod := range pods {
+		moves[i] = move{pod: pod, cause: pod.Node}
+		r.moves = append(r.moves, &moves[i])
 	}
 	for r.evictAll() {
 		r.settle()
@@ -97,7 +99,7 @@ func (r *run) remove(m *move) {
 	if !pod.Serving() {
 		return
 	}
-	for _, service := range r.snapshot.ServicesOf(pod.Pod) {
+	for _, service := range r.state.ServicesOf(pod) {
 		if r.backends[service] = append(r.backends[service], m); !r.served(service) && !slices.Contains(r.outages, service) {
 			r.outages = append(r.outages, service)
 		}
@@ -129,7 +131,7 @@ func (r *run) settle() {
 func (r *run) advance(due func(*move) bool) (progress bool) {
 	for i := 0; i < len(r.moves); i++ { //nolint:intrange // Preemption appends to the moves.
 		m := r.moves[i]
-		if !due(m) {
+		if m.stage != uncreated && m.stage != unscheduled || !due(m) {
 			continue
 		}
 		if m.stage == uncreated && r.create(m) {

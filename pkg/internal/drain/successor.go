@@ -104,6 +104,9 @@ func withIdentity(template labels.Set, old *cluster.Pod, version templateVersion
 	if set != nil && version == maybeEdited {
 		all[appsv1.StatefulSetRevisionLabel] = set.UpdateRevision
 	}
+	if maps.Equal(all, old.Labels) {
+		return old.Labels // The State has those filed already.
+	}
 	return all
 }
 

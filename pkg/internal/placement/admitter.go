@@ -15,7 +15,7 @@ type admitter struct {
 	toleratesCordon bool
 	answers         []staticFit
 	// domains caches spreadDomains.
-	domains map[domainsKey]map[string]int
+	domains map[domainsKey]map[domain]int
 }
 
 type staticFit uint8
@@ -41,7 +41,7 @@ func (s *State) admitterOf(pod *Pod) *admitter {
 			tolerations: asked.Tolerations,
 			affinity:    nodeaffinity.NewRequiredNodeAffinity(asked.NodeSelector, asked.Affinity),
 			answers:     make([]staticFit, len(s.snapshot.Nodes.All())),
-			domains:     map[domainsKey]map[string]int{},
+			domains:     map[domainsKey]map[domain]int{},
 		}
 		known.toleratesCordon = known.tolerates(&cordonTaint)
 		s.admitters[string(key)] = known

@@ -13,9 +13,9 @@ import (
 
 // term is a pod affinity term, with its namespaces resolved.
 type term struct {
-	namespaces  []string
-	selector    labels.Selector
-	topologyKey string
+	namespaces []string
+	selector   labels.Selector
+	topology   *topology
 }
 
 func (s *State) newTerm(ownNamespace string, spec corev1.PodAffinityTerm) term {
@@ -31,7 +31,7 @@ func (s *State) newTerm(ownNamespace string, spec corev1.PodAffinityTerm) term {
 		namespaces = []string{ownNamespace}
 	}
 	slices.Sort(namespaces)
-	return term{slices.Compact(namespaces), cluster.Selector(spec.LabelSelector), spec.TopologyKey}
+	return term{slices.Compact(namespaces), cluster.Selector(spec.LabelSelector), s.topologyOf(spec.TopologyKey)}
 }
 
 func (t term) matches(pod *Pod) bool {
@@ -52,34 +52,8 @@ func (s *State) residents(t term) iter.Seq[*Pod] {
 	}
 }
 
-// domains counts pods by the value of one node label.
-type domains struct {
-	key    string
-	counts map[string]int
-}
-
-func newDomains(key string) domains { return domains{key, map[string]int{}} }
-
-func (d domains) count(node *Node, change int) {
-	value, labelled := node.Labels[d.key]
-	if !labelled {
-		return
-	}
-	if d.counts[value] += change; d.counts[value] == 0 {
-		delete(d.counts, value)
-	}
-}
-
-func (d domains) at(node *Node) int {
-	value, labelled := node.Labels[d.key]
-	if !labelled {
-		return 0
-	}
-	return d.counts[value]
-}
-
 func (s *State) countResidents(t term) domains {
-	found := newDomains(t.topologyKey)
+	found := t.topology.newDomains()
 	for pod := range s.residents(t) {
 		found.count(pod.node, 1)
 	}
@@ -92,7 +66,7 @@ func anyOccupied(all []domains, node *Node) bool {
 
 // repeller is a required anti-affinity term, and where the pods that carry it are.
 type repeller struct {
-	term
+	term term
 	domains
 }
 
@@ -102,13 +76,13 @@ type repellers struct {
 }
 
 func (r *repellers) intern(t term) *repeller {
-	id := strings.Join(t.namespaces, ",") + "\n" + t.topologyKey + "\n" + t.selector.String()
+	id := strings.Join(t.namespaces, ",") + "\n" + t.topology.key + "\n" + t.selector.String()
 	if t.selector.Empty() {
 		id += "\nall" // It prints like a selector that matches nothing.
 	}
 	known := r.byID[id]
 	if known == nil {
-		known = &repeller{t, newDomains(t.topologyKey)}
+		known = &repeller{t, t.topology.newDomains()}
 		r.byID[id] = known
 		for _, namespace := range t.namespaces {
 			r.index.Add(namespace, t.selector, known)
@@ -130,7 +104,7 @@ func (s *State) viewAffinity(pod *Pod) affinityView {
 	for _, own := range pod.shape.repels {
 		view.avoided = append(view.avoided, s.countResidents(own.term))
 	}
-	for _, other := range s.repellers.index.Matching(pod.Namespace, pod.Labels) {
+	for _, other := range s.repellersOf(pod) {
 		view.repelledBy = append(view.repelledBy, other.domains)
 	}
 	affinity := pod.Spec.Affinity
@@ -139,7 +113,7 @@ func (s *State) viewAffinity(pod *Pod) affinityView {
 	}
 	var terms []term
 	for _, spec := range affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
-		terms, view.wanted = append(terms, s.newTerm(pod.Namespace, spec)), append(view.wanted, newDomains(spec.TopologyKey))
+		terms, view.wanted = append(terms, s.newTerm(pod.Namespace, spec)), append(view.wanted, s.topologyOf(spec.TopologyKey).newDomains())
 	}
 	// Only a pod that matches every term at once counts for any of them.
 	matchesAll := func(other *Pod) bool {
@@ -158,7 +132,7 @@ func (s *State) viewAffinity(pod *Pod) affinityView {
 
 func (v *affinityView) refusal(node *Node) refusal {
 	for _, wanted := range v.wanted {
-		if _, labelled := node.Labels[wanted.key]; !labelled || !v.first && wanted.at(node) == 0 {
+		if wanted.of(node) == unlabelled || !v.first && wanted.at(node) == 0 {
 			return noAffinity
 		}
 	}

@@ -78,7 +78,7 @@ func (s *State) newFilter(pod *Pod) *filter {
 // test returns the first refusal, in the order in which the scheduler looks.
 func (f *filter) test(node *Node) refusal {
 	switch fit := f.admitter.fit(node); {
-	case (node.cordoned || node.Spec.Unschedulable) && !f.admitter.toleratesCordon:
+	case (node.cordoned || node.unschedulable) && !f.admitter.toleratesCordon:
 		return unschedulable
 	case fit&untolerated != 0:
 		return tainted

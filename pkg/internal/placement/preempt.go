@@ -109,7 +109,7 @@ func (s *State) splitByBudget(pods []*Pod) (protected, others []*Pod) {
 	spent := map[*cluster.Budget]int32{}
 	for _, pod := range pods {
 		overspends := false
-		for _, budget := range s.snapshot.BudgetsOf(pod.Pod) {
+		for _, budget := range s.BudgetsOf(pod) {
 			if !budget.Selector.Empty() { // Preemption passes over a budget that selects everything.
 				spent[budget]++
 				overspends = overspends || spent[budget] > budget.Status.DisruptionsAllowed

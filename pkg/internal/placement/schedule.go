@@ -67,7 +67,7 @@ func (s *State) search(f *filter, random *rand.Rand) ([]*Node, *tally) {
 			try(node)
 		}
 	}
-	originals := s.nodes[:len(s.nodes)-len(s.copies)]
+	originals := s.originals()
 	start := random.IntN(len(originals))
 	for _, part := range [][]*Node{originals[start:], originals[:start]} {
 		for _, node := range part {

@@ -112,17 +112,17 @@ type softSpread struct {
 }
 
 func (s *State) softSpreads(pod *Pod) []softSpread {
-	constraints, keys := constraintsOf(pod, corev1.ScheduleAnyway)
 	var spreads []softSpread
-	for _, c := range constraints {
-		counted := s.countSpread(pod, newInclusion(s.admitterOf(pod), keys, c), c.TopologyKey, spreadSelector(pod, c))
-		spreads = append(spreads, softSpread{counted, c.MaxSkew})
+	for _, c := range s.constraintsOf(pod) {
+		if c.WhenUnsatisfiable == corev1.ScheduleAnyway {
+			spreads = append(spreads, softSpread{s.countSpread(pod, c, c.selectorFor(pod)), c.MaxSkew})
+		}
 	}
 	if len(pod.Spec.TopologySpreadConstraints) > 0 || pod.Controller == nil || pod.Controller.Kind == cluster.Jobs {
 		return spreads
 	}
 	// A pod with no constraints of its own gets the scheduler's, over its siblings.
-	spreads = []softSpread{{newDomains(corev1.LabelHostname), 3}, {newDomains(corev1.LabelTopologyZone), 5}}
+	spreads = []softSpread{{s.topologyOf(corev1.LabelHostname).newDomains(), 3}, {s.topologyOf(corev1.LabelTopologyZone).newDomains(), 5}}
 	for sibling := range s.PodsOf(pod.Controller.Top()) {
 		if sibling.node != nil && sibling.Controller == pod.Controller {
 			for _, spread := range spreads {
@@ -139,9 +139,9 @@ func (s *State) scoreSpread(pod *Pod, nodes []*Node, scores []float64) {
 	for i, spread := range spreads {
 		size := len(nodes)
 		if spread.key != corev1.LabelHostname {
-			offered := map[string]bool{}
+			offered := map[domain]bool{}
 			for _, node := range nodes {
-				offered[node.Labels[spread.key]] = true
+				offered[spread.of(node)] = true
 			}
 			size = len(offered)
 		}
@@ -149,8 +149,8 @@ func (s *State) scoreSpread(pod *Pod, nodes []*Node, scores []float64) {
 	}
 	addScaled(scores, nodes, -spreadWeight, func(node *Node) (crowding float64) {
 		for i, spread := range spreads {
-			if domain, labelled := node.Labels[spread.key]; labelled {
-				crowding += float64(spread.counts[domain])*weights[i] + float64(spread.maxSkew-1)
+			if spread.of(node) != unlabelled {
+				crowding += float64(spread.at(node))*weights[i] + float64(spread.maxSkew-1)
 			}
 		}
 		return math.Round(crowding)

@@ -16,8 +16,9 @@ type shape struct {
 	repels []*repeller
 
 	// The rest is only needed to place a pod or to count a node's volumes, and is filled on first use.
-	admitter *admitter
-	volumes  *volumeNeeds
+	admitter    *admitter
+	volumes     *volumeNeeds
+	constraints []constraint
 }
 
 type shapeKey struct {

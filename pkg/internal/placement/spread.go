@@ -19,31 +19,53 @@ type spreadView struct {
 	most int
 }
 
+// constraint is a topology spread constraint, ready to be counted.
+type constraint struct {
+	*corev1.TopologySpreadConstraint
+	inclusion
+	topology *topology
+	selector labels.Selector
+	// nodesPerDomain counts the snapshot's nodes that it includes. It is only there for a hard constraint.
+	nodesPerDomain map[domain]int
+}
+
 // inclusion decides which nodes count toward a constraint.
 type inclusion struct {
 	admitter *admitter
-	// keys are those of all the pod's constraints: a node that lacks one counts toward none.
-	keys []string
+	// needed are the labels of all the pod's constraints of that sort: a node that lacks one counts toward none.
+	needed []*topology
 	// excluded are the ways of not fitting that leave a node out.
 	excluded staticFit
 }
 
-func newInclusion(admitter *admitter, keys []string, constraint corev1.TopologySpreadConstraint) inclusion {
-	in := inclusion{admitter: admitter, keys: keys}
-	if ptr.Deref(constraint.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor) == corev1.NodeInclusionPolicyHonor {
-		in.excluded |= unselected
+func (s *State) constraintsOf(pod *Pod) []constraint {
+	all := pod.Spec.TopologySpreadConstraints
+	for i := len(pod.shape.constraints); i < len(all); i++ {
+		c := constraint{
+			TopologySpreadConstraint: &all[i], inclusion: inclusion{admitter: s.admitterOf(pod)},
+			topology: s.topologyOf(all[i].TopologyKey), selector: cluster.Selector(all[i].LabelSelector),
+		}
+		for _, other := range all {
+			if other.WhenUnsatisfiable == c.WhenUnsatisfiable {
+				c.needed = append(c.needed, s.topologyOf(other.TopologyKey))
+			}
+		}
+		if ptr.Deref(c.NodeAffinityPolicy, corev1.NodeInclusionPolicyHonor) == corev1.NodeInclusionPolicyHonor {
+			c.excluded |= unselected
+		}
+		if ptr.Deref(c.NodeTaintsPolicy, corev1.NodeInclusionPolicyIgnore) == corev1.NodeInclusionPolicyHonor {
+			c.excluded |= untolerated
+		}
+		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
+			c.nodesPerDomain = s.countNodes(c)
+		}
+		pod.shape.constraints = append(pod.shape.constraints, c)
 	}
-	if ptr.Deref(constraint.NodeTaintsPolicy, corev1.NodeInclusionPolicyIgnore) == corev1.NodeInclusionPolicyHonor {
-		in.excluded |= untolerated
-	}
-	return in
+	return pod.shape.constraints
 }
 
 func (in inclusion) beforeCordon(node *Node) bool {
-	return in.admitter.fit(node)&in.excluded == 0 && !slices.ContainsFunc(in.keys, func(key string) bool {
-		_, labelled := node.Labels[key]
-		return !labelled
-	})
+	return in.admitter.fit(node)&in.excluded == 0 && !slices.ContainsFunc(in.needed, func(t *topology) bool { return t.of(node) == unlabelled })
 }
 
 func (in inclusion) dropsCordoned() bool {
@@ -51,7 +73,7 @@ func (in inclusion) dropsCordoned() bool {
 }
 
 func (in inclusion) includes(node *Node) bool {
-	return (!node.cordoned || !in.dropsCordoned()) && in.beforeCordon(node)
+	return (!in.dropsCordoned() || !node.cordoned) && in.beforeCordon(node)
 }
 
 type domainsKey struct {
@@ -59,56 +81,55 @@ type domainsKey struct {
 	excluded     staticFit
 }
 
-// spreadDomains returns how many values of the label the included nodes have. It counts the snapshot's nodes
-// once, and afterwards only those that this State has changed.
-func (s *State) spreadDomains(in inclusion, key string) int {
-	cacheKey := domainsKey{key, strings.Join(in.keys, ","), in.excluded}
-	nodesPerDomain := in.admitter.domains[cacheKey]
-	if nodesPerDomain == nil {
-		nodesPerDomain = map[string]int{}
-		for _, node := range s.nodes {
-			if node.index != noIndex && in.beforeCordon(node) {
-				nodesPerDomain[node.Labels[key]]++
+func (s *State) countNodes(c constraint) map[domain]int {
+	var keys []string
+	for _, t := range c.needed {
+		keys = append(keys, t.key)
+	}
+	key := domainsKey{c.TopologyKey, strings.Join(keys, ","), c.excluded}
+	if c.admitter.domains[key] == nil {
+		found := c.topology.newDomains()
+		for _, node := range s.originals() {
+			if c.beforeCordon(node) {
+				found.count(node, 1)
 			}
 		}
-		in.admitter.domains[cacheKey] = nodesPerDomain
+		c.admitter.domains[key] = found.counts
 	}
-	changes := map[string]int{}
+	return c.admitter.domains[key]
+}
+
+// spreadDomains returns how many values of the label the included nodes have, with what this State has changed.
+func (s *State) spreadDomains(c constraint) int {
+	changes := c.topology.newDomains()
 	for _, node := range s.copies {
-		if in.includes(node) {
-			changes[node.Labels[key]]++
+		if c.includes(node) {
+			changes.count(node, 1)
 		}
 	}
-	if in.dropsCordoned() {
+	if c.dropsCordoned() {
 		for _, node := range s.cordoned {
-			if in.beforeCordon(node) {
-				changes[node.Labels[key]]--
+			if c.beforeCordon(node) {
+				changes.count(node, -1)
 			}
 		}
 	}
-	total := len(nodesPerDomain)
-	for domain, change := range changes {
-		total += min(nodesPerDomain[domain]+change, 1) - min(nodesPerDomain[domain], 1)
+	total := len(c.nodesPerDomain)
+	for place, change := range changes.counts {
+		total += min(c.nodesPerDomain[place]+change, 1) - min(c.nodesPerDomain[place], 1)
 	}
 	return total
 }
 
-func constraintsOf(pod *Pod, action corev1.UnsatisfiableConstraintAction) (constraints []corev1.TopologySpreadConstraint, keys []string) {
-	for _, constraint := range pod.Spec.TopologySpreadConstraints {
-		if constraint.WhenUnsatisfiable == action {
-			constraints, keys = append(constraints, constraint), append(keys, constraint.TopologyKey)
-		}
-	}
-	return constraints, keys
-}
-
 func (s *State) viewSpread(pod *Pod) []spreadView {
-	constraints, keys := constraintsOf(pod, corev1.DoNotSchedule)
 	var views []spreadView
-	for _, constraint := range constraints {
-		in, selector := newInclusion(s.admitterOf(pod), keys, constraint), spreadSelector(pod, constraint)
-		view := spreadView{s.countSpread(pod, in, constraint.TopologyKey, selector), int(constraint.MaxSkew)}
-		if total := s.spreadDomains(in, constraint.TopologyKey); total == len(view.counts) && total >= max(1, int(ptr.Deref(constraint.MinDomains, 1))) {
+	for _, c := range s.constraintsOf(pod) {
+		if c.WhenUnsatisfiable != corev1.DoNotSchedule {
+			continue
+		}
+		selector := c.selectorFor(pod)
+		view := spreadView{s.countSpread(pod, c, selector), int(c.MaxSkew)}
+		if total := s.spreadDomains(c); total == len(view.counts) && total >= max(1, int(ptr.Deref(c.MinDomains, 1))) {
 			view.most += slices.Min(slices.Collect(maps.Values(view.counts)))
 		}
 		if selector.Matches(pod.Labels) {
@@ -119,9 +140,9 @@ func (s *State) viewSpread(pod *Pod) []spreadView {
 	return views
 }
 
-func spreadSelector(pod *Pod, constraint corev1.TopologySpreadConstraint) labels.Selector {
-	selector := cluster.Selector(constraint.LabelSelector)
-	for _, key := range constraint.MatchLabelKeys {
+func (c constraint) selectorFor(pod *Pod) labels.Selector {
+	selector := c.selector
+	for _, key := range c.MatchLabelKeys {
 		if value, labelled := pod.Labels[key]; labelled {
 			same, _ := labels.SelectorFromSet(labels.Set{key: value}).Requirements()
 			selector = selector.Add(same...)
@@ -130,13 +151,13 @@ func spreadSelector(pod *Pod, constraint corev1.TopologySpreadConstraint) labels
 	return selector
 }
 
-func (s *State) countSpread(pod *Pod, in inclusion, key string, selector labels.Selector) domains {
-	found := newDomains(key)
+func (s *State) countSpread(pod *Pod, c constraint, selector labels.Selector) domains {
+	found := c.topology.newDomains()
 	if selector.Empty() {
 		return found // Unlike everywhere else, the scheduler counts no pod for an empty selector here.
 	}
 	for other := range s.Matching(pod.Namespace, selector) {
-		if other.node != nil && !other.Terminating && in.includes(other.node) {
+		if other.node != nil && !other.Terminating && c.includes(other.node) {
 			found.count(other.node, 1)
 		}
 	}
@@ -145,11 +166,11 @@ func (s *State) countSpread(pod *Pod, in inclusion, key string, selector labels.
 
 func spreadRefusal(views []spreadView, node *Node) refusal {
 	for _, view := range views {
-		domain, labelled := node.Labels[view.key]
-		if !labelled {
+		place := view.of(node)
+		if place == unlabelled {
 			return noSpreadLabel
 		}
-		if view.counts[domain] > view.most {
+		if view.counts[place] > view.most {
 			return tooSkewed
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 )
 
@@ -20,15 +18,18 @@ type State struct {
 	cordoned, copies []*Node
 
 	byNode     map[string][]*Pod
-	byLabel    map[cluster.Label][]*Pod
+	cohorts    map[cohortKey]*cohort
+	byLabel    map[cluster.Label][]*cohort
 	byWorkload map[*cluster.Workload][]*Pod
 	// lowestPriority is a lower bound, below which preemption cannot help.
 	lowestPriority int32
 
-	resources resourceIndex
-	shapes    map[shapeKey]*shape
-	admitters map[string]*admitter
-	repellers repellers
+	resources  resourceIndex
+	shapes     map[shapeKey]*shape
+	admitters  map[string]*admitter
+	repellers  repellers
+	topologies map[string]*topology
+	reaches    map[string]*reach
 
 	undo []func()
 }
@@ -36,9 +37,10 @@ type State struct {
 // Pod is a pod in a State.
 type Pod struct {
 	*cluster.Pod
-	shape *shape
-	node  *Node
-	gone  bool
+	shape  *shape
+	cohort *cohort
+	node   *Node
+	gone   bool
 }
 
 // Placed returns the node on which the pod holds room, or nil.
@@ -53,19 +55,22 @@ func NewState(snapshot *cluster.Snapshot) *State {
 		snapshot:   snapshot,
 		byName:     map[string]*Node{},
 		byNode:     map[string][]*Pod{},
-		byLabel:    map[cluster.Label][]*Pod{},
+		cohorts:    map[cohortKey]*cohort{},
+		byLabel:    map[cluster.Label][]*cohort{},
 		byWorkload: map[*cluster.Workload][]*Pod{},
 		resources:  newResourceIndex(),
 		shapes:     map[shapeKey]*shape{},
 		admitters:  map[string]*admitter{},
 		repellers:  repellers{byID: map[string]*repeller{}},
+		topologies: map[string]*topology{},
+		reaches:    map[string]*reach{},
 	}
-	for i, object := range snapshot.Nodes.All() {
-		node := s.newNode(object, i, object.Name)
-		s.nodes, s.byName[object.Name] = append(s.nodes, node), node
-	}
-	for _, object := range snapshot.Pods.All() {
-		pod := s.index(object)
+	s.addNodes()
+	pods := make([]Pod, len(snapshot.Pods.All()))
+	for i, object := range snapshot.Pods.All() {
+		pod := &pods[i]
+		pod.Pod = object
+		s.index(pod)
 		s.byNode[object.Node] = append(s.byNode[object.Node], pod)
 		if node := s.holder(object); node != nil {
 			s.attach(pod, node)
@@ -113,51 +118,23 @@ func (s *State) Keep() { s.undo = nil }
 
 // Add makes a new pod known, without a node.
 func (s *State) Add(object *cluster.Pod) *Pod {
-	pod := s.index(object)
+	pod := &Pod{Pod: object}
+	s.index(pod)
 	s.undo = append(s.undo, func() {
-		for label := range labelsOf(object) {
-			dropLast(s.byLabel, label)
-		}
-		if object.Controller != nil {
+		if s.leave(pod); object.Controller != nil {
 			dropLast(s.byWorkload, object.Controller.Top())
 		}
 	})
 	return pod
 }
 
-func (s *State) index(object *cluster.Pod) *Pod {
-	pod := &Pod{Pod: object, shape: s.shapeOf(object)}
-	for label := range labelsOf(object) {
-		s.byLabel[label] = append(s.byLabel[label], pod)
-	}
-	if object.Controller != nil {
-		top := object.Controller.Top()
+func (s *State) index(pod *Pod) {
+	pod.shape = s.shapeOf(pod.Pod)
+	if s.join(pod); pod.Controller != nil {
+		top := pod.Controller.Top()
 		s.byWorkload[top] = append(s.byWorkload[top], pod)
 	}
-	s.lowestPriority = min(s.lowestPriority, object.Priority())
-	return pod
-}
-
-// labelsOf yields the keys under which a pod is filed: its namespace, and each label.
-func labelsOf(pod *cluster.Pod) iter.Seq[cluster.Label] {
-	return func(yield func(cluster.Label) bool) {
-		if !yield(cluster.Label{Namespace: pod.Namespace}) {
-			return
-		}
-		for key, value := range pod.Labels {
-			if !yield(cluster.Label{Namespace: pod.Namespace, Key: key, Value: value}) {
-				return
-			}
-		}
-	}
-}
-
-func dropLast[K comparable](index map[K][]*Pod, key K) {
-	if pods := index[key]; len(pods) > 1 {
-		index[key] = slices.Delete(pods, len(pods)-1, len(pods))
-	} else {
-		delete(index, key)
-	}
+	s.lowestPriority = min(s.lowestPriority, pod.Priority())
 }
 
 // Bind puts a pod that was added on a node.
@@ -203,29 +180,6 @@ func (s *State) account(pod *Pod, node *Node, sign int64) {
 	node.scoredMemory += sign * pod.shape.scoredMemory
 	for _, repeller := range pod.shape.repels {
 		repeller.count(node, int(sign))
-	}
-}
-
-// Matching yields the pods of a namespace that a selector matches, with a node or without.
-func (s *State) Matching(namespace string, selector labels.Selector) iter.Seq[*Pod] {
-	candidates := s.byLabel[cluster.Label{Namespace: namespace}]
-	requirements, selectable := selector.Requirements()
-	if !selectable {
-		candidates = nil
-	}
-	anchored := false
-	for anchor := range cluster.Anchors(namespace, selector) {
-		if anchored = true; len(s.byLabel[anchor]) <= len(candidates) {
-			candidates = s.byLabel[anchor]
-		}
-	}
-	exact := len(requirements) == 0 || anchored && len(requirements) == 1
-	return func(yield func(*Pod) bool) {
-		for _, pod := range candidates {
-			if !pod.gone && (exact || selector.Matches(pod.Labels)) && !yield(pod) {
-				return
-			}
-		}
 	}
 }
 

@@ -5,27 +5,17 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 )
-
-// reaches reports whether a volume with that affinity, or with none, can be used from the node.
-func reaches(affinity *nodeaffinity.LazyErrorNodeSelector, node *Node) bool {
-	if affinity == nil {
-		return true
-	}
-	matches, _ := affinity.Match(node.Node)
-	return matches
-}
 
 // placeRefusal tests where the volumes are, which no other pod can change.
 func (v *volumeNeeds) placeRefusal(node *Node) refusal {
 	for _, affinity := range v.affinities {
-		if !reaches(affinity, node) {
+		if !affinity.includes(node) {
 			return volumeElsewhere
 		}
 	}
 	for _, places := range v.unbound {
-		if !slices.ContainsFunc(places, func(place *nodeaffinity.LazyErrorNodeSelector) bool { return reaches(place, node) }) {
+		if !slices.ContainsFunc(places, func(place *reach) bool { return place.includes(node) }) {
 			return noVolumeToBind
 		}
 	}

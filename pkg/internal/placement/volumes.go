@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
@@ -18,11 +17,11 @@ import (
 type volumeNeeds struct {
 	// problem rules out every node. doubt says why the answer cannot be relied on.
 	problem, doubt string
-	affinities     []*nodeaffinity.LazyErrorNodeSelector
+	affinities     []*reach
 	// zones holds, for each zone or region label of a volume, the values that it allows.
 	zones []zoneLabel
 	// unbound holds, for each claim without a volume, where it could get one.
-	unbound     [][]*nodeaffinity.LazyErrorNodeSelector
+	unbound     [][]*reach
 	attachments []attachment
 	// exclusive names the claims that only one pod may use.
 	exclusive []string
@@ -36,11 +35,17 @@ type zoneLabel struct {
 // attachment is a volume that counts against a CSI driver's limit. One that is yet to be made has no volume name.
 type attachment struct{ driver, volume string }
 
+var noVolumes = &volumeNeeds{}
+
 const noProvisioner = "kubernetes.io/no-provisioner"
 
 func (s *State) volumesOf(pod *Pod) *volumeNeeds {
 	if pod.shape.volumes != nil {
 		return pod.shape.volumes
+	}
+	if !slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil || v.Ephemeral != nil }) {
+		pod.shape.volumes = noVolumes
+		return noVolumes
 	}
 	needs := &volumeNeeds{}
 	for _, volume := range pod.Spec.Volumes {
@@ -77,7 +82,7 @@ func (s *State) addClaim(needs *volumeNeeds, namespace, name string) {
 		needs.problem = fmt.Sprintf("persistentvolumeclaim %q bound to non-existent persistentvolume %q", name, claim.Spec.VolumeName)
 	}
 	if volume != nil {
-		needs.addVolume(volume)
+		s.addVolume(needs, volume)
 	}
 }
 
@@ -89,8 +94,8 @@ var zoneKeys = map[string]string{
 	corev1.LabelFailureDomainBetaRegion: corev1.LabelTopologyRegion,
 }
 
-func (v *volumeNeeds) addVolume(volume *corev1.PersistentVolume) {
-	if affinity := affinityOf(volume); affinity != nil {
+func (s *State) addVolume(v *volumeNeeds, volume *corev1.PersistentVolume) {
+	if affinity := s.affinityOf(volume); affinity != nil {
 		v.affinities = append(v.affinities, affinity)
 	}
 	for key := range zoneKeys {
@@ -103,11 +108,11 @@ func (v *volumeNeeds) addVolume(volume *corev1.PersistentVolume) {
 	}
 }
 
-func affinityOf(volume *corev1.PersistentVolume) *nodeaffinity.LazyErrorNodeSelector {
+func (s *State) affinityOf(volume *corev1.PersistentVolume) *reach {
 	if volume.Spec.NodeAffinity == nil || volume.Spec.NodeAffinity.Required == nil {
 		return nil
 	}
-	return nodeaffinity.NewLazyErrorNodeSelector(volume.Spec.NodeAffinity.Required)
+	return s.reachOf(volume.Spec.NodeAffinity.Required)
 }
 
 // DriverOf returns the CSI driver that attaches a volume. The names for in-tree disks are those of
@@ -141,14 +146,14 @@ func (s *State) addUnbound(needs *volumeNeeds, claim *corev1.PersistentVolumeCla
 	if class := s.snapshot.StorageClasses.Get("", className); class != nil && class.Provisioner != noProvisioner {
 		needs.attachments = append(needs.attachments, attachment{driver: class.Provisioner})
 		if len(class.AllowedTopologies) > 0 {
-			needs.unbound = append(needs.unbound, []*nodeaffinity.LazyErrorNodeSelector{topologiesOf(class)})
+			needs.unbound = append(needs.unbound, []*reach{s.topologiesOf(class)})
 		}
 		return
 	}
-	var places []*nodeaffinity.LazyErrorNodeSelector
+	var places []*reach
 	for _, volume := range s.snapshot.Volumes.All() {
 		if canBind(volume, claim, className) {
-			places = append(places, affinityOf(volume))
+			places = append(places, s.affinityOf(volume))
 			needs.doubt = "it needs one of the free PersistentVolumes, and which claim gets which is not simulated"
 		}
 	}
@@ -169,7 +174,7 @@ func (s *State) defaultClass() string {
 	return newest.Name
 }
 
-func topologiesOf(class *storagev1.StorageClass) *nodeaffinity.LazyErrorNodeSelector {
+func (s *State) topologiesOf(class *storagev1.StorageClass) *reach {
 	selector := &corev1.NodeSelector{}
 	for _, topology := range class.AllowedTopologies {
 		var term corev1.NodeSelectorTerm
@@ -179,7 +184,7 @@ func topologiesOf(class *storagev1.StorageClass) *nodeaffinity.LazyErrorNodeSele
 		}
 		selector.NodeSelectorTerms = append(selector.NodeSelectorTerms, term)
 	}
-	return nodeaffinity.NewLazyErrorNodeSelector(selector)
+	return s.reachOf(selector)
 }
 
 func canBind(volume *corev1.PersistentVolume, claim *corev1.PersistentVolumeClaimSpec, className string) bool {
