@@ -57,7 +57,15 @@ func (c *Chain) Admit(namespace string, template cluster.Template) (*corev1.PodS
 			return nil, rejection
 		}
 	}
+	if slices.EqualFunc(pod.Spec.Containers, template.Spec.Containers, sameResources) {
+		pod.Spec.Containers = template.Spec.Containers // The copy would be kept for as long as the result.
+	}
 	return pod.Spec, nil
+}
+
+// sameResources relies on admission changing nothing else of a container, and only ever adding.
+func sameResources(a, b corev1.Container) bool {
+	return len(a.Resources.Requests) == len(b.Resources.Requests) && len(a.Resources.Limits) == len(b.Resources.Limits)
 }
 
 // request is a pod on its way through admission. Its Spec and container lists are its own; the maps and

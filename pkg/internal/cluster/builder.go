@@ -75,7 +75,7 @@ func (b *Builder) Add(object runtime.Object) {
 		b.addMutatingWebhooks(o)
 	case *batchv1.CronJob:
 		template := &o.Spec.JobTemplate.Spec.Template
-		s.CronJobs.put(o.Namespace, o.Name, &CronJob{o.Namespace, o.Name, o.Spec.Schedule, b.template(&template.ObjectMeta, &template.Spec)})
+		s.CronJobs.put(o.Namespace, o.Name, &CronJob{o.Namespace, o.Name, o.Spec.Schedule, b.template(&template.ObjectMeta, &template.Spec, false)})
 	case *APIService:
 		store(&s.APIServices, &o.ObjectMeta, o)
 	case *corev1.Event:
@@ -86,8 +86,10 @@ func (b *Builder) Add(object runtime.Object) {
 	case *corev1.Namespace:
 		store(&s.Namespaces, &o.ObjectMeta, o)
 	case *corev1.PersistentVolumeClaim:
+		b.trimClaim(o)
 		store(&s.Claims, &o.ObjectMeta, o)
 	case *corev1.PersistentVolume:
+		o.Spec.Capacity = b.shared.resourceList(o.Spec.Capacity)
 		store(&s.Volumes, &o.ObjectMeta, o)
 	case *corev1.ResourceQuota:
 		store(&s.Quotas, &o.ObjectMeta, o)

@@ -88,7 +88,8 @@ func CanShare(pod *corev1.Pod, spec *corev1.PodSpec) bool {
 }
 
 func (b *Builder) addPod(pod *corev1.Pod, spec *corev1.PodSpec) *corev1.PodSpec {
-	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror && len(pod.Spec.Containers) > 0 {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	if mirror && len(pod.Spec.Containers) > 0 {
 		whole := pod.DeepCopy()
 		whole.ManagedFields = nil
 		b.snapshot.MirrorPods.put(pod.Namespace, pod.Name, whole)
@@ -122,7 +123,7 @@ func (b *Builder) addPod(pod *corev1.Pod, spec *corev1.PodSpec) *corev1.PodSpec 
 			// It names the node, so no two pods of the DaemonSet could share a spec.
 			pod.Spec.Affinity.NodeAffinity = nil
 		}
-		trimmed.Template = b.template(&pod.ObjectMeta, &pod.Spec)
+		trimmed.Template = b.template(&pod.ObjectMeta, &pod.Spec, mirror)
 	}
 	b.snapshot.Pods.put(trimmed.Namespace, trimmed.Name, trimmed)
 	return trimmed.Spec

@@ -12,12 +12,14 @@ import (
 
 // pool keeps one copy of each value that many pods have, which is what lets a large cluster fit in memory.
 type pool struct {
-	texts     map[string]string
-	maps      map[digest]map[string]string
-	specs     map[digest]*corev1.PodSpec
-	owners    map[ownerKey]*metav1.OwnerReference
-	resources map[string]corev1.ResourceList
-	buffer    []byte
+	texts       map[string]string
+	maps        map[digest]map[string]string
+	specs       map[digest]*corev1.PodSpec
+	owners      map[ownerKey]*metav1.OwnerReference
+	resources   map[string]corev1.ResourceList
+	containers  map[digest][]corev1.Container
+	tolerations map[digest][]corev1.Toleration
+	buffer      []byte
 }
 
 type digest = [sha256.Size]byte
@@ -26,11 +28,13 @@ type ownerKey struct{ apiVersion, kind, name, uid string }
 
 func newPool() *pool {
 	return &pool{
-		resources: map[string]corev1.ResourceList{},
-		texts:     map[string]string{},
-		maps:      map[digest]map[string]string{},
-		specs:     map[digest]*corev1.PodSpec{},
-		owners:    map[ownerKey]*metav1.OwnerReference{},
+		resources:   map[string]corev1.ResourceList{},
+		containers:  map[digest][]corev1.Container{},
+		tolerations: map[digest][]corev1.Toleration{},
+		texts:       map[string]string{},
+		maps:        map[digest]map[string]string{},
+		specs:       map[digest]*corev1.PodSpec{},
+		owners:      map[ownerKey]*metav1.OwnerReference{},
 	}
 }
 
@@ -56,20 +60,38 @@ func (p *pool) stringMap(entries map[string]string) map[string]string {
 	})
 }
 
-func (p *pool) spec(spec *corev1.PodSpec) *corev1.PodSpec {
-	// A copy, because a pointer into the decoded object would keep all of it alive.
-	detach := func() *corev1.PodSpec {
-		for container := range Containers(spec) {
-			container.Resources.Requests, container.Resources.Limits = p.resourceList(container.Resources.Requests), p.resourceList(container.Resources.Limits)
-		}
-		return new(*spec)
-	}
+// digestOf goes by the protobuf encoding, whose generated code cannot fail for these types.
+func (p *pool) digestOf(spec *corev1.PodSpec) digest {
 	size := spec.Size()
 	p.buffer = slices.Grow(p.buffer[:0], size)[:size]
-	if _, err := spec.MarshalToSizedBuffer(p.buffer); err != nil {
-		return detach()
+	_, _ = spec.MarshalToSizedBuffer(p.buffer)
+	return sha256.Sum256(p.buffer)
+}
+
+func (p *pool) spec(spec *corev1.PodSpec) *corev1.PodSpec {
+	return remember(p.specs, p.digestOf(spec), func() *corev1.PodSpec {
+		kept := new(*spec) // A pointer into the decoded object would keep all of it alive.
+		kept.InitContainers, kept.Containers = p.containerList(spec.InitContainers), p.containerList(spec.Containers)
+		kept.Tolerations = remember(p.tolerations, p.digestOf(&corev1.PodSpec{Tolerations: spec.Tolerations}), func() []corev1.Toleration { return slices.Clip(spec.Tolerations) })
+		for _, text := range []*string{&kept.SchedulerName, &kept.ServiceAccountName, (*string)(&kept.RestartPolicy), (*string)(&kept.DNSPolicy)} {
+			*text = p.text(*text)
+		}
+		return kept
+	})
+}
+
+// containerList matters since a pod's spec is never quite its template's, but its containers are.
+func (p *pool) containerList(list []corev1.Container) []corev1.Container {
+	if len(list) == 0 {
+		return nil
 	}
-	return remember(p.specs, sha256.Sum256(p.buffer), detach)
+	return remember(p.containers, p.digestOf(&corev1.PodSpec{Containers: list}), func() []corev1.Container {
+		for i := range list {
+			asked := &list[i].Resources
+			asked.Requests, asked.Limits = p.resourceList(asked.Requests), p.resourceList(asked.Limits)
+		}
+		return slices.Clip(slices.Clone(list))
+	})
 }
 
 // resourceList matters since even a map of one quantity takes most of a kilobyte.

@@ -16,6 +16,7 @@ import (
 // Raw is an object as the server gave it.
 type Raw struct {
 	schema.GroupVersionKind
+	// Meta may lack the fields of a managedFields entry that does not own the last-applied annotation.
 	Meta *metav1.ObjectMeta
 	// JSON has every field, since no typed struct has touched it. It is nil where only the metadata was read.
 	// The items of a list lack their apiVersion and kind.

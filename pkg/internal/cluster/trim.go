@@ -21,8 +21,17 @@ var keptAnnotations = []string{
 	"karpenter.sh/do-not-",
 }
 
-func (b *Builder) template(meta *metav1.ObjectMeta, spec *corev1.PodSpec) Template {
+// FrozenRegistry starts the name of an image that Kubernetes no longer updates.
+const FrozenRegistry = "k8s.gcr.io/"
+
+// template keeps the images only of what may be a part of Kubernetes, since they show its version.
+func (b *Builder) template(meta *metav1.ObjectMeta, spec *corev1.PodSpec, ofKubernetes bool) Template {
 	trimSpec(spec)
+	for container := range Containers(spec) {
+		if !ofKubernetes && !strings.HasPrefix(container.Image, FrozenRegistry) {
+			container.Image = ""
+		}
+	}
 	return b.templateWith(meta, b.shared.spec(spec))
 }
 
@@ -109,4 +118,9 @@ func Containers(spec *corev1.PodSpec) func(yield func(*corev1.Container) bool) {
 func trimMeta(meta *metav1.ObjectMeta) {
 	meta.ManagedFields = nil
 	delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
+}
+
+func (b *Builder) trimClaim(claim *corev1.PersistentVolumeClaim) {
+	claim.Labels, claim.Annotations, claim.Finalizers, claim.Status = nil, nil, nil, corev1.PersistentVolumeClaimStatus{}
+	claim.Spec.Resources.Requests = b.shared.resourceList(claim.Spec.Resources.Requests)
 }

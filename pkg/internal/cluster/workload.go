@@ -124,7 +124,7 @@ func (b *Builder) addWorkload(kind Kind, meta *metav1.ObjectMeta, replicas, read
 		ReadyReplicas: ready,
 	}
 	if template != nil && (kind != ReplicaSets || replicas > 0) {
-		workload.Template = b.template(&template.ObjectMeta, &template.Spec)
+		workload.Template = b.template(&template.ObjectMeta, &template.Spec, kind == DaemonSets)
 	}
 	b.snapshot.workloads[kind].put(workload.Namespace, workload.Name, workload)
 	return workload
@@ -135,6 +135,9 @@ func (b *Builder) addStatefulSet(set *appsv1.StatefulSet) {
 		Ordered:        set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement,
 		UpdateRevision: set.Status.UpdateRevision,
 		ClaimTemplates: set.Spec.VolumeClaimTemplates,
+	}
+	for i := range details.ClaimTemplates {
+		b.trimClaim(&details.ClaimTemplates[i])
 	}
 	if set.Spec.Ordinals != nil {
 		details.FirstOrdinal = int(set.Spec.Ordinals.Start)

@@ -98,7 +98,7 @@ func Members(data []byte, visit func(name string, value []byte) bool) error {
 		return errNotJSON
 	}
 	for name, value := cursor.Member(); len(value) > 0; name, value = cursor.Member() {
-		if !visit(unquote(name), value) {
+		if !visit(Unquote(name), value) {
 			return nil
 		}
 	}
@@ -108,8 +108,8 @@ func Members(data []byte, visit func(name string, value []byte) bool) error {
 	return nil
 }
 
-// unquote returns nothing for anything but a string.
-func unquote(value []byte) string {
+// Unquote returns nothing for anything but a string.
+func Unquote(value []byte) string {
 	if len(value) > 1 && value[0] == '"' && bytes.IndexByte(value, '\\') < 0 {
 		return string(value[1 : len(value)-1])
 	}
@@ -127,25 +127,36 @@ func Metadata(data []byte) (*metav1.ObjectMeta, error) {
 		}
 		if err := Unmarshal(value, meta); err != nil {
 			// A manifest may have a number for a label, and still a name.
-			failure, meta.Name, meta.Namespace = fmt.Errorf("metadata: %w", err), unquote(member(value, "name")), unquote(member(value, "namespace"))
+			failure, meta.Name, meta.Namespace = fmt.Errorf("metadata: %w", err), Unquote(Member(value, "name")), Unquote(Member(value, "namespace"))
 		}
 		return false
 	})
 	return meta, errors.Join(err, failure)
 }
 
-func member(object []byte, wanted string) (found []byte) {
-	_ = Members(object, func(name string, value []byte) bool { // Anything but an object has no members.
-		if name == wanted {
-			found = value
+// Member returns one member of an object, undecoded, or nothing.
+func Member(object []byte, wanted string) []byte {
+	value, _ := cutValue(seek(object, wanted))
+	return value
+}
+
+// seek returns what follows a member's name, without looking for the end of its value.
+func seek(object []byte, wanted string) []byte {
+	cursor := Enter(object)
+	if !bytes.HasPrefix(cursor.rest, []byte("{")) {
+		return nil
+	}
+	for name := cursor.Item(); len(name) > 1 && len(cursor.rest) > 0; name = cursor.Item() {
+		if string(name[1:len(name)-1]) == wanted || bytes.IndexByte(name, '\\') >= 0 && Unquote(name) == wanted {
+			return cursor.rest[1:]
 		}
-		return found == nil
-	})
-	return found
+		cursor.Item()
+	}
+	return nil
 }
 
 // Name returns an object's name, or nothing.
-func Name(data []byte) string { return unquote(member(member(data, "metadata"), "name")) }
+func Name(data []byte) string { return Unquote(Member(seek(data, "metadata"), "name")) }
 
 // Identify reads no further into an object than its type.
 func Identify(data []byte) (object Object, err error) {

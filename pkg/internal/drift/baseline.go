@@ -1,17 +1,18 @@
 package drift
 
 import (
-	"fmt"
+	"bytes"
 	"maps"
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/field"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
 )
 
@@ -24,6 +25,15 @@ type earlier struct {
 	// writes are its managedFields, without the fields.
 	writes []metav1.ManagedFieldsEntry
 }
+
+// appliable leaves out of JSON what decodeContent would.
+var appliable = func() document.Pruning {
+	metadata := document.Pruning{"annotations": document.Pruning{corev1.LastAppliedConfigAnnotation: nil}}
+	for _, name := range serverMetadata {
+		metadata[name] = nil
+	}
+	return document.Pruning{"apiVersion": nil, "kind": nil, "status": nil, "metadata": metadata}
+}()
 
 // Baseline is an Inspector that keeps a backup's objects, to compare the cluster with.
 type Baseline struct {
@@ -50,11 +60,7 @@ func (*Baseline) Glance(raw cluster.Raw) cluster.Interest {
 
 // Inspect implements cluster.Inspector.
 func (b *Baseline) Inspect(raw cluster.Raw) error {
-	content, err := decodeContent(raw.JSON, raw.GroupVersionKind)
-	if err != nil {
-		return fmt.Errorf("%s: %w", raw.Object(), err)
-	}
-	kept := earlier{raw.GroupVersionKind, raw.Meta.UID, raw.Meta.Generation, []byte(field.JSON(content)), slices.Clone(raw.Meta.ManagedFields)}
+	kept := earlier{raw.GroupVersionKind, raw.Meta.UID, raw.Meta.Generation, bytes.Clone(appliable.Apply(nil, raw.JSON)), slices.Clone(raw.Meta.ManagedFields)}
 	for i := range kept.writes {
 		kept.writes[i].FieldsV1 = nil
 	}
@@ -68,7 +74,7 @@ func (b *Baseline) Inspect(raw cluster.Raw) error {
 func (*Baseline) Unexplained() []runtimeschema.GroupVersion { return nil }
 
 func (e earlier) evidence() *evidence {
-	content, _ := decodeContent(e.content, e.kind) // It was encoded from this.
+	content, _ := decodeContent(e.content, e.kind) // Its reader has checked it.
 	return &evidence{name: "the backup", kind: e.kind, content: content, generation: e.generation, backup: true, wrote: func(w *owner) bool {
 		return slices.ContainsFunc(e.writes, func(then metav1.ManagedFieldsEntry) bool {
 			return then.Manager == w.Manager && then.Operation == w.Operation && then.Subresource == w.Subresource && then.Time.Equal(w.Time)
@@ -102,11 +108,17 @@ func (c *Comparison) Glance(raw cluster.Raw) cluster.Interest {
 func (c *Comparison) Inspect(raw cluster.Raw) error {
 	c.add(raw)
 	before := c.baseline.objects[raw.Identity()]
-	o, err := newLiveObject(raw, nil)
-	if err != nil || before.content == nil || before.uid != raw.Meta.UID {
-		return err
+	if before.content == nil || before.uid != raw.Meta.UID {
+		return nil
 	}
-	differs := o.custom && before.kind != o.GroupVersionKind || len(o.sinceBackup(before.evidence())) > 0
+	differs := before.kind != raw.GroupVersionKind || !holdsVerbatim(raw.JSON, before.content)
+	if differs {
+		o, err := newLiveObject(raw, nil)
+		if err != nil {
+			return err
+		}
+		differs = o.custom && before.kind != o.GroupVersionKind || len(o.sinceBackup(before.evidence())) > 0
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if delete(c.suspects, raw.Identity()); differs {

@@ -120,7 +120,7 @@ func firstLook(raw cluster.Raw) (differs bool, used newFields, err error) {
 	applied, annotated := raw.LastApplied()
 	serverSide := slices.ContainsFunc(raw.Meta.ManagedFields, appliesServerSide)
 	verbatim := !annotated || holdsVerbatim(raw.JSON, applied.JSON)
-	if verbatim && !serverSide && (!raw.MaybeMixed || !mayUseNewFields(raw)) {
+	if verbatim && !serverSide && (!raw.MaybeMixed || !mayUseNewFields(raw) || !mentionsNewField(raw, applied, annotated)) {
 		return false, used, nil
 	}
 	o, err := newLiveObject(raw, nil)

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/field"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/prose"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
@@ -57,6 +59,30 @@ func hasGrown(t *schema.Type, seen map[*schema.Type]bool) bool {
 		}
 	}
 	return t.Since > 0 || hasGrown(t.Items, seen)
+}
+
+// mentionsNewField is a look without decoding. Where it finds none, newFields would not either.
+func mentionsNewField(raw cluster.Raw, applied document.Object, annotated bool) bool {
+	var mentions func(t *schema.Type, value []byte) bool
+	mentions = func(t *schema.Type, value []byte) (found bool) {
+		if t == nil || value[0] != '{' && value[0] != '[' {
+			return false
+		}
+		cursor := document.Enter(value)
+		for item := cursor.Item(); len(item) > 0 && !found; item = cursor.Item() {
+			if value[0] == '[' {
+				found = mentions(t.Item(), item)
+			} else if name, member := document.Unquote(item), cursor.Item(); len(member) > 0 && name != "managedFields" {
+				inner, _ := t.Member(name)
+				found = inner != nil && inner.Since > 0 && (annotated || !inner.Defaulted) || mentions(inner, member)
+			}
+		}
+		return found
+	}
+	if annotated {
+		return mentions(schema.BuiltIn()[raw.GroupVersionKind], bytes.TrimSpace(applied.JSON))
+	}
+	return mentions(schema.BuiltIn()[raw.GroupVersionKind], bytes.TrimSpace(raw.JSON))
 }
 
 func (o *liveObject) newFields(applied *evidence) newFields {

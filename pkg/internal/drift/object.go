@@ -33,6 +33,9 @@ func isSecret(kind runtimeschema.GroupVersionKind) bool {
 // detach copies an object, to keep it after the stream has moved on.
 func detach(raw cluster.Raw) cluster.Raw {
 	raw.Meta, raw.JSON = raw.Meta.DeepCopy(), bytes.Clone(raw.JSON)
+	for i := range raw.Meta.ManagedFields {
+		raw.Meta.ManagedFields[i].FieldsV1 = nil // The JSON has them.
+	}
 	return raw
 }
 

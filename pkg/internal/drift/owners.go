@@ -19,7 +19,9 @@ type owner struct {
 
 func (o *liveObject) allOwners() []*owner {
 	if o.owners == nil {
-		for _, entry := range o.Meta.ManagedFields {
+		meta, _ := document.Metadata(o.JSON) // It was decoded before, though perhaps without these fields.
+		o.owners = []*owner{}
+		for _, entry := range meta.ManagedFields {
 			decoded := &owner{ManagedFieldsEntry: entry}
 			if entry.Subresource != "status" && entry.FieldsV1 != nil && document.Unmarshal(entry.FieldsV1.GetRawBytes(), &decoded.fields) == nil {
 				o.owners = append(o.owners, decoded)

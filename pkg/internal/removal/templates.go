@@ -114,7 +114,7 @@ func (c *featureCheck) checkOldRegistry(object report.Object, template cluster.T
 		return // kubeadm moves these.
 	}
 	for container := range cluster.Containers(template.Spec) {
-		if strings.HasPrefix(container.Image, "k8s.gcr.io/") {
+		if strings.HasPrefix(container.Image, cluster.FrozenRegistry) {
 			c.report(25, report.Note, object, field.Of("containers").Named(container.Name).Member("image").String(),
 				"leaves k8s.gcr.io, which gets no new images, and it pulls "+container.Image, "Pull the same image from registry.k8s.io.")
 		}

@@ -1,14 +1,12 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"hash/maphash"
-	goruntime "runtime"
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,9 +21,7 @@ type collector struct {
 	request Request
 	builder *cluster.Builder
 	wanted  map[schema.GroupKind][]cluster.Kind
-	queues  []chan queued
-	workers sync.WaitGroup
-	seed    maphash.Seed
+	workers *fanOut
 	objects int
 
 	mutex sync.Mutex
@@ -36,31 +32,22 @@ type collector struct {
 	failure error
 }
 
-type queued struct {
-	document.Object
-	file string
-}
-
 func newCollector(request Request) *collector {
-	const backlog, mostWorkers = 64, 8
 	c := &collector{
-		request: request, builder: cluster.NewBuilder(), seed: maphash.MakeSeed(),
+		request: request, builder: cluster.NewBuilder(),
 		wanted: map[schema.GroupKind][]cluster.Kind{}, seen: map[cluster.Kind]bool{}, types: map[schema.GroupVersionKind]*cluster.Resource{},
 	}
 	for _, kind := range request.Kinds {
 		c.wanted[kind.GroupKind()] = append(c.wanted[kind.GroupKind()], kind)
 	}
-	for range min(goruntime.GOMAXPROCS(0), mostWorkers) {
-		queue := make(chan queued, backlog)
-		c.queues = append(c.queues, queue)
-		c.workers.Go(func() {
-			for next := range queue {
-				if err := c.decode(next.Object); err != nil {
-					c.fail(fmt.Errorf("%s:%d: %w", next.file, next.Line, err))
-				}
+	c.workers = newFanOut(func() func(queued) {
+		d := &decoder{collector: c, pods: newPodReader(c.builder)}
+		return func(next queued) {
+			if err := d.decode(next.Object); err != nil {
+				c.fail(fmt.Errorf("%s:%d: %w", next.file, next.Line, err))
 			}
-		})
-	}
+		}
+	})
 	return c
 }
 
@@ -75,12 +62,10 @@ func (c *collector) fail(err error) {
 // errFailed stops the walk. What went wrong is in failure.
 var errFailed = errors.New("an object could not be decoded")
 
-// add gives all copies of an object to one worker, so that the last one wins.
 func (c *collector) add(file string, object document.Object) error {
 	c.objects++
 	if len(c.wanted[object.GroupVersionKind().GroupKind()])+len(c.request.Inspectors) > 0 {
-		object.JSON = bytes.Clone(object.JSON)
-		c.queues[maphash.String(c.seed, document.Name(object.JSON))%uint64(len(c.queues))] <- queued{object, file}
+		c.workers.add(file, object)
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -92,10 +77,7 @@ func (c *collector) add(file string, object document.Object) error {
 
 // wait ends the workers, and returns their first failure.
 func (c *collector) wait() error {
-	for _, queue := range c.queues {
-		close(queue)
-	}
-	c.workers.Wait()
+	c.workers.wait()
 	return c.failure
 }
 
@@ -107,35 +89,67 @@ func (c *collector) sawList(itemType schema.GroupVersionKind) {
 	}
 }
 
-func (c *collector) decode(object document.Object) error {
+// decoder is one worker of a collector.
+type decoder struct {
+	*collector
+	pods   *podReader
+	pruned []byte
+}
+
+func (d *decoder) decode(object document.Object) error {
 	raw := cluster.Raw{GroupVersionKind: object.GroupVersionKind(), JSON: object.JSON, MaybeMixed: true}
-	kinds := c.wanted[raw.GroupKind()]
-	var typed runtime.Object
-	var err error
-	whole := slices.ContainsFunc(kinds, cluster.Kind.IsWhole)
-	if !whole {
-		raw.Meta, err = document.Metadata(object.JSON)
-	}
-	if whole || err == nil && slices.ContainsFunc(kinds, func(kind cluster.Kind) bool { return kind.Holds(raw.Meta) }) {
-		typed = newObject(kinds[0])
-		err, raw.Meta = document.Unmarshal(object.JSON, typed), metaOf(typed)
-		typed.GetObjectKind().SetGroupVersionKind(raw.GroupVersionKind)
-	}
-	if err == nil && raw.Meta.Name == "" {
-		if typed == nil {
-			return nil // A kubeconfig or a kustomization may lie beside the objects.
+	kinds := d.wanted[raw.GroupKind()]
+	blame := func(err error) error { return fmt.Errorf("%s: %w", raw.Object(), err) }
+	kept := slices.IndexFunc(kinds, cluster.Kind.IsWhole)
+	if kept < 0 {
+		var err error
+		d.pruned = jsonOutline.Apply(d.pruned[:0], object.JSON)
+		if raw.Meta, err = document.Metadata(d.pruned); err != nil {
+			return blame(err)
 		}
-		err = errors.New("it has no name")
+		kept = slices.IndexFunc(kinds, func(kind cluster.Kind) bool { return kind.Holds(raw.Meta) })
 	}
+	if kept < 0 && raw.Meta.Name == "" {
+		return nil // A kubeconfig or a kustomization may lie beside the objects.
+	} else if kept < 0 {
+		return d.show(raw, kinds)
+	}
+	var shown error
+	err := d.keep(kinds[kept], object.JSON, func(typed runtime.Object) error {
+		if raw.Meta = metaOf(typed); raw.Meta.Name == "" {
+			return errors.New("it has no name")
+		}
+		typed.GetObjectKind().SetGroupVersionKind(raw.GroupVersionKind)
+		shown = d.show(raw, kinds)
+		return nil
+	})
 	if err != nil {
-		return fmt.Errorf("%s: %w", raw.Object(), err)
+		raw.Meta, _ = document.Metadata(object.JSON) // It only has to name the object.
+		return blame(err)
 	}
+	return shown
+}
+
+// keep adds an object to the snapshot, once look has seen it.
+func (d *decoder) keep(kind cluster.Kind, data []byte, look func(runtime.Object) error) error {
+	if d.pruned = prunedJSON(kind, data, d.pruned); kind == cluster.Pods {
+		return d.pods.add(item{data: d.pruned}, func(pod *corev1.Pod) error { return look(pod) })
+	}
+	typed := newObject(kind)
+	if err := document.Unmarshal(d.pruned, typed); err != nil {
+		return err
+	}
+	if err := look(typed); err != nil {
+		return err
+	}
+	d.builder.Add(typed)
+	return nil
+}
+
+func (c *collector) show(raw cluster.Raw, kinds []cluster.Kind) error {
 	c.note(raw, kinds)
 	_, inspect := c.request.Inspectors.Glance(raw)
-	if err = inspect(raw); typed != nil {
-		c.builder.Add(typed)
-	}
-	return err
+	return inspect(raw)
 }
 
 func (c *collector) note(raw cluster.Raw, kinds []cluster.Kind) {

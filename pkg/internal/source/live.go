@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -257,17 +256,18 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 		request.accept = acceptJSON
 	}
 	var buffer []byte
-	pods := &podReader{builder: r.builder, specs: map[[sha256.Size]byte]*corev1.PodSpec{}}
+	pods := newPodReader(r.builder)
 	return r.client.list(ctx, request, r.pageSize(), func(item item) error {
 		if item.protobuf {
 			buffer = pruned(kind, item.data, buffer)
 			item.data = buffer
 		}
 		if item.protobuf && kind == cluster.Pods {
-			return pods.add(item.data, func(pod *corev1.Pod) {
+			return pods.add(item, func(pod *corev1.Pod) error {
 				if shared != nil {
 					shared.glance(&pod.ObjectMeta, nil)
 				}
+				return nil
 			})
 		}
 		object := newObject(kind)

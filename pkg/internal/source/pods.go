@@ -6,13 +6,20 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
 )
 
 // podReader decodes each distinct spec once. The pods of one controller differ in little but their node.
 type podReader struct {
-	builder      *cluster.Builder
-	specs        map[[sha256.Size]byte]*corev1.PodSpec
+	builder *cluster.Builder
+	specs   map[[sha256.Size]byte]*corev1.PodSpec
+	// These are reused, since the builder keeps none of them.
+	pod          corev1.Pod
 	rest, shared []byte
+}
+
+func newPodReader(builder *cluster.Builder) *podReader {
+	return &podReader{builder: builder, specs: map[[sha256.Size]byte]*corev1.PodSpec{}}
 }
 
 const (
@@ -21,33 +28,45 @@ const (
 )
 
 var (
-	withoutSpec = pruning{podSpecField: nil}
-	withoutNode = pruning{nodeNameField: nil}
+	withoutSpec, jsonWithoutSpec = pruning{podSpecField: nil}, document.Pruning{"spec": nil}
+	withoutNode, jsonWithoutNode = pruning{nodeNameField: nil}, document.Pruning{"nodeName": nil}
 )
 
-// add takes a pruned pod. It shows the pod to glance before the builder trims it.
-func (p *podReader) add(message []byte, glance func(*corev1.Pod)) error {
-	spec := child(message, podSpecField)
-	p.shared = withoutNode.apply(p.shared[:0], spec)
-	key, pod := sha256.Sum256(p.shared), &corev1.Pod{}
-	if known := p.specs[key]; known != nil {
-		p.rest = withoutSpec.apply(p.rest[:0], message)
-		if err := pod.Unmarshal(p.rest); err != nil {
+// split fills shared with the pod's spec but for its node, and rest with all but the spec.
+func (p *podReader) split(pod item) (node string) {
+	if pod.protobuf {
+		spec := child(pod.data, podSpecField)
+		p.shared, p.rest = withoutNode.apply(p.shared[:0], spec), withoutSpec.apply(p.rest[:0], pod.data)
+		return string(child(spec, nodeNameField))
+	}
+	spec := document.Member(pod.data, "spec")
+	p.shared, p.rest = jsonWithoutNode.Apply(p.shared[:0], spec), jsonWithoutSpec.Apply(p.rest[:0], pod.data)
+	return document.Unquote(document.Member(spec, "nodeName"))
+}
+
+func (p *podReader) decode(pod item) error {
+	p.pod = corev1.Pod{}
+	return pod.decode(&p.pod)
+}
+
+// add takes a pruned pod. It shows the pod to look before the builder trims it.
+func (p *podReader) add(pod item, look func(*corev1.Pod) error) error {
+	node := p.split(pod)
+	key := sha256.Sum256(p.shared)
+	known := p.specs[key]
+	if known != nil && p.decode(item{p.rest, pod.protobuf}) == nil && cluster.CanShare(&p.pod, known) {
+		p.pod.Spec.NodeName = node
+	} else {
+		known = nil
+		if err := p.decode(pod); err != nil {
 			return err
 		}
-		if pod.Spec.NodeName = string(child(spec, nodeNameField)); cluster.CanShare(pod, known) {
-			glance(pod)
-			p.builder.AddPod(pod, known)
-			return nil
-		}
-		pod = &corev1.Pod{}
 	}
-	if err := pod.Unmarshal(message); err != nil {
+	if err := look(&p.pod); err != nil {
 		return err
 	}
-	glance(pod)
-	shareable := cluster.CanShare(pod, &pod.Spec)
-	if kept := p.builder.AddPod(pod, nil); shareable {
+	fresh := known == nil && cluster.CanShare(&p.pod, &p.pod.Spec)
+	if kept := p.builder.AddPod(&p.pod, known); fresh {
 		p.specs[key] = kept
 	}
 	return nil

@@ -21,25 +21,31 @@ type pruner interface {
 // keepIf keeps a field whole, or leaves it out.
 type keepIf func(value []byte) bool
 
+// tokenVolume starts the name of a volume that has another name in each pod.
+const tokenVolume = "kube-api-access"
+
 var (
-	ownedFields = pruning{17: pruning{7: nil}} // metadata.managedFields.fieldsV1
+	// This is metadata.managedFields.fieldsV1.
+	ownedFields = pruning{17: pruning{7: keepIf(func(fields []byte) bool { return bytes.Contains(fields, []byte(corev1.LastAppliedConfigAnnotation)) })}}
 	// Pod Security looks at the host of a probe's httpGet or tcpSocket.
 	probe keepIf = func(probe []byte) bool { return len(child(probe, 1, 2, 3))+len(child(probe, 1, 3, 2)) > 0 }
-	// The token's mount has another name in each pod.
-	mount keepIf = func(mount []byte) bool { return !bytes.HasPrefix(child(mount, 1), []byte("kube-api-access")) }
+	mount keepIf = func(mount []byte) bool { return !bytes.HasPrefix(child(mount, 1), []byte(tokenVolume)) }
 	// These sources are secret, downwardAPI, configMap and projected.
 	volume keepIf = func(volume []byte) bool {
 		source := child(volume, 2)
 		return child(source, 6) == nil && child(source, 16) == nil && child(source, 19) == nil && child(source, 26) == nil
 	}
-	container = pruning{3: nil, 4: nil, 7: nil, 19: nil, 9: mount, 10: probe, 11: probe, 22: probe} // Without command, args, env, envFrom.
-	podSpec   = pruning{1: volume, 2: container, 20: container}
+	container        = pruning{3: nil, 4: nil, 7: nil, 19: nil, 9: mount, 10: probe, 11: probe, 22: probe} // Without command, args, env, envFrom.
+	podSpec          = pruning{1: volume, 2: container, 20: container}
+	readiness keepIf = func(condition []byte) bool { return string(child(condition, 1)) == string(corev1.PodReady) }
+	// Without state, lastState, image, imageID, containerID, resources, volumeMounts.
+	containerStatus = pruning{2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}
+	podStatus       = pruning{2: readiness, 8: containerStatus, 10: nil, 12: nil, 16: nil} // Without initContainerStatuses, podIPs, hostIPs.
 
 	prunings = map[cluster.Kind]pruning{
-		// Of a container's status: state, lastState, image, imageID, containerID, resources, volumeMounts.
-		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: pruning{8: pruning{2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}}},
+		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: podStatus},
 		cluster.ReplicaSets: {1: ownedFields, 2: pruning{3: pruning{2: podSpec}}},
-		cluster.Nodes:       {3: pruning{8: nil}}, // status.images
+		cluster.Nodes:       {1: ownedFields, 3: pruning{8: nil}}, // status.images
 	}
 )
 
