@@ -7,24 +7,22 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector suits the garbage collector to a snapshot that only grows. Left alone, it would run many times
-// while the heap is small, and let a large one double.
+// paceCollector trades memory for time, within what the manual promises. The user's own settings go first.
 func paceCollector() {
-	const (
-		// The heap may grow to freeHeap, or by the least share. One that is large anyway gets more room, to save time.
-		freeHeap, largeHeap                     = 120 << 20, 170 << 20
-		leastPercent, largePercent, mostPercent = 35, 70, 1000
-	)
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(250)
+		followHeap()
 	}
+}
+
+// followHeap sets a limit that leaves the heap room to grow by half at least.
+func followHeap() {
+	// With the program itself, these stay below 250 MiB and 1 GiB. The step between them is a ramp, so that a
+	// passing peak costs little.
+	const small, large, ramp, overhead = 170 << 20, 820 << 20, 4, 20 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	size := int(live[0].Value.Uint64()) //nolint:gosec // A heap is far smaller.
-	percent := min(max(100*freeHeap/(size+1)-100, leastPercent), mostPercent)
-	if size > largeHeap {
-		percent = largePercent
-	}
-	debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([16]byte), func(struct{}) { paceCollector() }, struct{}{}) // It runs after the next collection.
+	needed := int64(live[0].Value.Uint64())*3/2 + overhead //nolint:gosec // A heap is far smaller.
+	debug.SetMemoryLimit(max(small, needed, min(small+ramp*(needed-small), large)))
+	runtime.AddCleanup(new([16]byte), func(struct{}) { followHeap() }, struct{}{}) // It runs after the next collection.
 }

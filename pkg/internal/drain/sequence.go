@@ -1,6 +1,10 @@
 package drain
 
 import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 )
 
@@ -53,7 +57,7 @@ func (s *Simulator) Independent(names []string, most int) []string {
 		}
 		fits := true
 		for workload, count := range here {
-			fits = fits && (taken[workload] == 0 || taken[workload]+count < int(workload.ReadyReplicas))
+			fits = fits && (taken[workload] == 0 || taken[workload]+count < int(workload.ReadyReplicas) && !s.mayLockUp(workload))
 		}
 		if !fits {
 			continue
@@ -66,4 +70,13 @@ func (s *Simulator) Independent(names []string, most int) []string {
 		}
 	}
 	return chosen
+}
+
+// mayLockUp reports whether two members that leave together can wait for each other: the lower one for the skew to
+// shrink, and the higher one for the lower. That depends on the order, and a large cluster's wave is played in only one.
+func (s *Simulator) mayLockUp(workload *cluster.Workload) bool {
+	return s.state.Size() > largeCluster && workload.StatefulSet != nil && workload.StatefulSet.Ordered &&
+		slices.ContainsFunc(workload.Template.Spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
+			return c.WhenUnsatisfiable == corev1.DoNotSchedule
+		})
 }

@@ -25,51 +25,67 @@ type cohort struct {
 	repellersSeen int
 }
 
-// cohortKey goes by address, since a snapshot shares equal labels. Two cohorts of equal labels do no harm.
-type cohortKey struct {
-	namespace string
-	labels    unsafe.Pointer
+// namespace files its cohorts.
+type namespace struct {
+	cohorts []*cohort
+	// byAddress relies on a snapshot sharing equal labels. Two cohorts of equal labels would do no harm.
+	byAddress map[unsafe.Pointer]*cohort
+	// byLabel has only the keys that some selector has asked for.
+	byLabel map[string]map[string][]*cohort
 }
 
-func keyOfCohort(pod *cluster.Pod) cohortKey {
-	return cohortKey{pod.Namespace, reflect.ValueOf(pod.Labels).UnsafePointer()}
-}
-
-// labelsOf yields the keys under which a pod's cohort is filed: its namespace, and each label.
-func labelsOf(pod *cluster.Pod) iter.Seq[cluster.Label] {
-	return func(yield func(cluster.Label) bool) {
-		if !yield(cluster.Label{Namespace: pod.Namespace}) {
-			return
-		}
-		for key, value := range pod.Labels {
-			if !yield(cluster.Label{Namespace: pod.Namespace, Key: key, Value: value}) {
-				return
-			}
-		}
+func (s *State) namespace(name string) *namespace {
+	n := s.namespaces[name]
+	if n == nil {
+		n = &namespace{byAddress: map[unsafe.Pointer]*cohort{}, byLabel: map[string]map[string][]*cohort{}}
+		s.namespaces[name] = n
 	}
+	return n
 }
 
-func (s *State) join(pod *Pod) {
-	key := keyOfCohort(pod.Pod)
-	if pod.cohort = s.cohorts[key]; pod.cohort == nil {
+func addressOf(set labels.Set) unsafe.Pointer { return reflect.ValueOf(set).UnsafePointer() }
+
+func (n *namespace) join(pod *Pod) {
+	if pod.cohort = n.byAddress[addressOf(pod.Labels)]; pod.cohort == nil {
 		pod.cohort = &cohort{labels: pod.Labels}
-		s.cohorts[key] = pod.cohort
-		for label := range labelsOf(pod.Pod) {
-			s.byLabel[label] = append(s.byLabel[label], pod.cohort)
+		n.cohorts, n.byAddress[addressOf(pod.Labels)] = append(n.cohorts, pod.cohort), pod.cohort
+		for key, byValue := range n.byLabel {
+			pod.cohort.file(key, byValue)
 		}
 	}
 	pod.cohort.pods = append(pod.cohort.pods, pod)
 }
 
+func (c *cohort) file(key string, byValue map[string][]*cohort) {
+	if value, labelled := c.labels[key]; labelled {
+		byValue[value] = append(byValue[value], c)
+	}
+}
+
 // leave takes back the last join.
-func (s *State) leave(pod *Pod) {
+func (n *namespace) leave(pod *Pod) {
 	if pod.cohort.pods = withoutLast(pod.cohort.pods); len(pod.cohort.pods) > 0 {
 		return
 	}
-	delete(s.cohorts, keyOfCohort(pod.Pod))
-	for label := range labelsOf(pod.Pod) {
-		dropLast(s.byLabel, label)
+	n.cohorts = withoutLast(n.cohorts)
+	delete(n.byAddress, addressOf(pod.Labels))
+	for key, byValue := range n.byLabel {
+		if value, labelled := pod.Labels[key]; labelled {
+			dropLast(byValue, value)
+		}
 	}
+}
+
+func (n *namespace) labelled(key, value string) []*cohort {
+	byValue := n.byLabel[key]
+	if byValue == nil {
+		byValue = map[string][]*cohort{}
+		for _, c := range n.cohorts {
+			c.file(key, byValue)
+		}
+		n.byLabel[key] = byValue
+	}
+	return byValue[value]
 }
 
 func withoutLast[T any](items []T) []T { return slices.Delete(items, len(items)-1, len(items)) }
@@ -105,14 +121,14 @@ func (s *State) candidates(namespace string, selector labels.Selector) (fewest [
 	if !selectable {
 		return nil, true
 	}
-	anchored := false
+	n, anchored := s.namespace(namespace), false
 	for anchor := range cluster.Anchors(namespace, selector) {
-		if filed := s.byLabel[anchor]; !anchored || len(filed) < len(fewest) {
+		if filed := n.labelled(anchor.Key, anchor.Value); !anchored || len(filed) < len(fewest) {
 			fewest, anchored = filed, true
 		}
 	}
 	if !anchored {
-		return s.byLabel[cluster.Label{Namespace: namespace}], len(requirements) == 0
+		return n.cohorts, len(requirements) == 0
 	}
 	return fewest, len(requirements) == 1
 }

@@ -18,8 +18,7 @@ type State struct {
 	cordoned, copies []*Node
 
 	byNode     map[string][]*Pod
-	cohorts    map[cohortKey]*cohort
-	byLabel    map[cluster.Label][]*cohort
+	namespaces map[string]*namespace
 	byWorkload map[*cluster.Workload][]*Pod
 	// lowestPriority is a lower bound, below which preemption cannot help.
 	lowestPriority int32
@@ -55,8 +54,7 @@ func NewState(snapshot *cluster.Snapshot) *State {
 		snapshot:   snapshot,
 		byName:     map[string]*Node{},
 		byNode:     map[string][]*Pod{},
-		cohorts:    map[cohortKey]*cohort{},
-		byLabel:    map[cluster.Label][]*cohort{},
+		namespaces: map[string]*namespace{},
 		byWorkload: map[*cluster.Workload][]*Pod{},
 		resources:  newResourceIndex(),
 		shapes:     map[shapeKey]*shape{},
@@ -121,7 +119,7 @@ func (s *State) Add(object *cluster.Pod) *Pod {
 	pod := &Pod{Pod: object}
 	s.index(pod)
 	s.undo = append(s.undo, func() {
-		if s.leave(pod); object.Controller != nil {
+		if s.namespace(pod.Namespace).leave(pod); object.Controller != nil {
 			dropLast(s.byWorkload, object.Controller.Top())
 		}
 	})
@@ -130,7 +128,7 @@ func (s *State) Add(object *cluster.Pod) *Pod {
 
 func (s *State) index(pod *Pod) {
 	pod.shape = s.shapeOf(pod.Pod)
-	if s.join(pod); pod.Controller != nil {
+	if s.namespace(pod.Namespace).join(pod); pod.Controller != nil {
 		top := pod.Controller.Top()
 		s.byWorkload[top] = append(s.byWorkload[top], pod)
 	}
