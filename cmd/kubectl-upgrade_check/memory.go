@@ -10,7 +10,7 @@ import (
 // paceCollector trades memory for time, within what the manual promises. The user's own settings go first.
 func paceCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(250)
+		debug.SetGCPercent(400)
 		followHeap()
 	}
 }
@@ -19,7 +19,7 @@ func paceCollector() {
 func followHeap() {
 	// With the program itself, these stay below 250 MiB and 1 GiB. The step between them is a ramp, so that a
 	// passing peak costs little.
-	const small, large, ramp, overhead = 170 << 20, 820 << 20, 4, 20 << 20
+	const small, large, ramp, overhead = 170 << 20, 880 << 20, 8, 20 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	needed := int64(live[0].Value.Uint64())*3/2 + overhead //nolint:gosec // A heap is far smaller.

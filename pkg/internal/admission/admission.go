@@ -44,9 +44,10 @@ func NewChain(snapshot *cluster.Snapshot) *Chain {
 
 // Admit returns the spec as the server would store it. It leaves out quotas and webhooks, whose answers
 // change during a drain. The template is not modified.
+// The template's Spec must be from Inherit, and becomes the result.
 func (c *Chain) Admit(namespace string, template cluster.Template) (*corev1.PodSpec, *Rejection) {
 	pod := &request{namespace: namespace, Template: template}
-	pod.Spec = new(*template.Spec)
+	containers := pod.Spec.Containers
 	pod.Spec.InitContainers, pod.Spec.Containers = slices.Clone(pod.Spec.InitContainers), slices.Clone(pod.Spec.Containers)
 	defaultRequests(pod.Spec)
 	mergeLabelKeys(pod.Spec, pod.Labels)
@@ -57,8 +58,8 @@ func (c *Chain) Admit(namespace string, template cluster.Template) (*corev1.PodS
 			return nil, rejection
 		}
 	}
-	if slices.EqualFunc(pod.Spec.Containers, template.Spec.Containers, sameResources) {
-		pod.Spec.Containers = template.Spec.Containers // The copy would be kept for as long as the result.
+	if slices.EqualFunc(pod.Spec.Containers, containers, sameResources) {
+		pod.Spec.Containers = containers // The copy would be kept for as long as the result.
 	}
 	return pod.Spec, nil
 }

@@ -42,7 +42,8 @@ func (t *Table[T]) retain(wanted func(key) bool) {
 }
 
 func (t *Table[T]) index() {
-	keys := slices.SortedFunc(maps.Keys(t.byKey), func(a, b key) int {
+	keys := slices.AppendSeq(make([]key, 0, len(t.byKey)), maps.Keys(t.byKey))
+	slices.SortFunc(keys, func(a, b key) int {
 		if a.namespace != b.namespace {
 			return cmp.Compare(a.namespace, b.namespace)
 		}

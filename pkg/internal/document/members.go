@@ -134,9 +134,12 @@ func Metadata(data []byte) (*metav1.ObjectMeta, error) {
 	return meta, errors.Join(err, failure)
 }
 
-// Member returns one member of an object, undecoded, or nothing.
-func Member(object []byte, wanted string) []byte {
-	value, _ := cutValue(seek(object, wanted))
+// Member follows a path of members, and returns the last one undecoded, or nothing.
+func Member(object []byte, path ...string) []byte {
+	for _, name := range path {
+		object = seek(object, name)
+	}
+	value, _ := cutValue(object)
 	return value
 }
 
@@ -156,7 +159,7 @@ func seek(object []byte, wanted string) []byte {
 }
 
 // Name returns an object's name, or nothing.
-func Name(data []byte) string { return Unquote(Member(seek(data, "metadata"), "name")) }
+func Name(data []byte) string { return Unquote(Member(data, "metadata", "name")) }
 
 // Identify reads no further into an object than its type.
 func Identify(data []byte) (object Object, err error) {

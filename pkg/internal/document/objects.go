@@ -38,7 +38,11 @@ var ErrEmpty = errors.New("holds no Kubernetes objects")
 
 // Walk visits every object in a stream. An error names the file and the place.
 func Walk(r io.Reader, name string, visitor Visitor) error {
-	text, err := decode(r, bufferSize)
+	size := bufferSize
+	if short, sized := r.(*strings.Reader); sized { // A cluster has thousands of Helm manifests.
+		size = min(short.Len()+smallBuffer, size)
+	}
+	text, err := decode(r, size)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

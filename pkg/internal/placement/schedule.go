@@ -48,8 +48,9 @@ func (s *State) Schedule(pod *Pod, random *rand.Rand) Decision {
 	return decision
 }
 
+// search returns nodes that are valid until it is called again.
 func (s *State) search(f *filter, random *rand.Rand) ([]*Node, *tally) {
-	feasible, refusals := make([]*Node, 0, Plenty), &tally{}
+	feasible, refusals := s.sample[:0], &tally{}
 	try := func(node *Node) {
 		if refused := f.test(node); refused == accepted {
 			feasible = append(feasible, node)

@@ -25,9 +25,9 @@ func (s *State) best(pod *Pod, nodes []*Node, random *rand.Rand) *Node {
 	if len(nodes) == 1 {
 		return nodes[0]
 	}
-	scores := make([]float64, len(nodes))
-	for i, node := range nodes {
-		scores[i] = roomScore(pod.shape, node)
+	scores := make([]float64, 0, Plenty)
+	for _, node := range nodes {
+		scores = append(scores, roomScore(pod.shape, node))
 	}
 	s.scoreTaints(pod, nodes, scores)
 	scoreNodeAffinity(pod, nodes, scores)

@@ -30,7 +30,8 @@ type State struct {
 	topologies map[string]*topology
 	reaches    map[string]*reach
 
-	undo []func()
+	sample [Plenty]*Node
+	undo   []func()
 }
 
 // Pod is a pod in a State.

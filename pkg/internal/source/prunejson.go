@@ -39,6 +39,7 @@ var (
 	}
 	jsonPodSpec  = document.Pruning{"volumes": jsonVolume, "containers": jsonContainer, "initContainers": jsonContainer}
 	jsonWorkload = document.Pruning{"metadata": jsonMetadata, "spec": document.Pruning{"template": document.Pruning{"spec": jsonPodSpec}}}
+	jsonIdleSet  = document.Pruning{"metadata": jsonMetadata, "spec": document.Pruning{"template": nil, "selector": nil}}
 
 	jsonPrunings = map[cluster.Kind]document.Pruning{
 		cluster.Pods: {"metadata": jsonMetadata, "spec": jsonPodSpec, "status": document.Pruning{
@@ -54,6 +55,9 @@ var (
 func prunedJSON(kind cluster.Kind, data, buffer []byte) []byte {
 	if jsonPrunings[kind] == nil {
 		return append(buffer[:0], data...)
+	}
+	if kind == cluster.ReplicaSets && string(document.Member(data, "spec", "replicas")) == "0" {
+		return jsonIdleSet.Apply(buffer[:0], data)
 	}
 	buffer = jsonPrunings[kind].Apply(buffer[:0], data)
 	if kind == cluster.Pods && bytes.Contains(buffer, []byte("config.mirror")) { // The slash before it may be escaped.

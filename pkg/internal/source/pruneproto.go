@@ -41,6 +41,9 @@ var (
 	// Without state, lastState, image, imageID, containerID, resources, volumeMounts.
 	containerStatus = pruning{2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}
 	podStatus       = pruning{2: readiness, 8: containerStatus, 10: nil, 12: nil, 16: nil} // Without initContainerStatuses, podIPs, hostIPs.
+	// idleSet is for a ReplicaSet whose spec starts with noReplicas. It leaves out the selector and the template.
+	idleSet    = pruning{1: ownedFields, 2: pruning{2: nil, 3: nil}}
+	noReplicas = protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.VarintType), 0)
 
 	prunings = map[cluster.Kind]pruning{
 		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: podStatus},
@@ -53,6 +56,9 @@ var (
 func pruned(kind cluster.Kind, message, buffer []byte) []byte {
 	if prunings[kind] == nil || kind == cluster.Pods && bytes.Contains(child(message, 1), []byte(corev1.MirrorPodAnnotationKey)) {
 		return append(buffer[:0], message...)
+	}
+	if kind == cluster.ReplicaSets && bytes.HasPrefix(child(message, 2), noReplicas) {
+		return idleSet.apply(buffer[:0], message)
 	}
 	return prunings[kind].apply(buffer[:0], message)
 }
