@@ -94,16 +94,16 @@ func (b *Builder) addPod(pod *corev1.Pod, spec *corev1.PodSpec) *corev1.PodSpec 
 		whole.ManagedFields = nil
 		b.snapshot.MirrorPods.put(pod.Namespace, pod.Name, whole)
 	}
-	trimmed := &Pod{
+	trimmed := b.shared.podSlab.keep(Pod{
 		Namespace:   b.shared.text(pod.Namespace),
-		Name:        pod.Name,
+		Name:        b.shared.names.keep(pod.Name),
 		Owner:       b.shared.owner(metav1.GetControllerOfNoCopy(pod)),
 		Node:        b.shared.text(pod.Spec.NodeName),
 		Nominated:   pod.Status.NominatedNodeName,
 		Phase:       corev1.PodPhase(b.shared.text(string(pod.Status.Phase))),
 		Finalizers:  pod.Finalizers,
 		Terminating: pod.DeletionTimestamp != nil,
-	}
+	})
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodReady {
 			trimmed.Ready = condition.Status == corev1.ConditionTrue

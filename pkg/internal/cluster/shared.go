@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // pool keeps one copy of each value that many pods have, which is what lets a large cluster fit in memory.
@@ -20,11 +21,20 @@ type pool struct {
 	containers  map[digest][]corev1.Container
 	tolerations map[digest][]corev1.Toleration
 	buffer      []byte
+
+	names        textSlab
+	podSlab      slab[Pod]
+	workloadSlab slab[Workload]
+	specSlab     slab[corev1.PodSpec]
+	ownerSlab    slab[metav1.OwnerReference]
 }
 
 type digest = [sha256.Size]byte
 
-type ownerKey struct{ apiVersion, kind, name, uid string }
+type ownerKey struct {
+	apiVersion, kind, name string
+	uid                    types.UID
+}
 
 func newPool() *pool {
 	return &pool{
@@ -39,7 +49,12 @@ func newPool() *pool {
 }
 
 func (p *pool) text(text string) string {
-	return remember(p.texts, text, func() string { return text })
+	kept, known := p.texts[text]
+	if !known {
+		kept = p.names.keep(text)
+		p.texts[kept] = kept
+	}
+	return kept
 }
 
 func (p *pool) stringMap(entries map[string]string) map[string]string {
@@ -54,7 +69,7 @@ func (p *pool) stringMap(entries map[string]string) map[string]string {
 	return remember(p.maps, sha256.Sum256(p.buffer), func() map[string]string {
 		compact := make(map[string]string, len(entries))
 		for name, value := range entries {
-			compact[p.text(name)] = value
+			compact[p.text(name)] = p.text(value)
 		}
 		return compact
 	})
@@ -70,7 +85,7 @@ func (p *pool) digestOf(spec *corev1.PodSpec) digest {
 
 func (p *pool) spec(spec *corev1.PodSpec) *corev1.PodSpec {
 	return remember(p.specs, p.digestOf(spec), func() *corev1.PodSpec {
-		kept := new(*spec) // A pointer into the decoded object would keep all of it alive.
+		kept := p.specSlab.keep(*spec) // A pointer into the decoded object would keep all of it alive.
 		kept.InitContainers, kept.Containers = p.containerList(spec.InitContainers), p.containerList(spec.Containers)
 		kept.Tolerations = remember(p.tolerations, p.digestOf(&corev1.PodSpec{Tolerations: spec.Tolerations}), func() []corev1.Toleration { return slices.Clip(spec.Tolerations) })
 		for _, text := range []*string{&kept.SchedulerName, &kept.ServiceAccountName, (*string)(&kept.RestartPolicy), (*string)(&kept.DNSPolicy)} {
@@ -107,11 +122,25 @@ func (p *pool) resourceList(list corev1.ResourceList) corev1.ResourceList {
 	return remember(p.resources, key.String(), func() corev1.ResourceList { return list })
 }
 
+// owner takes a controller reference, or nil.
 func (p *pool) owner(owner *metav1.OwnerReference) *metav1.OwnerReference {
 	if owner == nil {
 		return nil
 	}
-	return remember(p.owners, ownerKey{owner.APIVersion, owner.Kind, owner.Name, string(owner.UID)}, owner.DeepCopy)
+	kept := p.owners[ownerKey{owner.APIVersion, owner.Kind, owner.Name, owner.UID}]
+	if kept == nil {
+		kept = p.ownerSlab.keep(metav1.OwnerReference{
+			APIVersion: p.text(owner.APIVersion), Kind: p.text(owner.Kind), Name: p.names.keep(owner.Name), UID: p.uid(owner.UID), Controller: &controlling,
+		})
+		p.owners[ownerKey{kept.APIVersion, kept.Kind, kept.Name, kept.UID}] = kept
+	}
+	return kept
+}
+
+var controlling = true
+
+func (p *pool) uid(uid types.UID) types.UID {
+	return types.UID(p.names.keep(string(uid)))
 }
 
 func remember[K comparable, V any](known map[K]V, key K, create func() V) V {

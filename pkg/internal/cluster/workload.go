@@ -113,16 +113,16 @@ func (s *Snapshot) resolve(namespace string, owner *metav1.OwnerReference) *Work
 }
 
 func (b *Builder) addWorkload(kind Kind, meta *metav1.ObjectMeta, replicas, ready int32, template *corev1.PodTemplateSpec) *Workload {
-	workload := &Workload{
+	workload := b.shared.workloadSlab.keep(Workload{
 		Kind:          kind,
 		Namespace:     b.shared.text(meta.Namespace),
-		Name:          meta.Name,
-		UID:           meta.UID,
+		Name:          b.shared.names.keep(meta.Name),
+		UID:           b.shared.uid(meta.UID),
 		Terminating:   meta.DeletionTimestamp != nil,
 		Owner:         b.shared.owner(metav1.GetControllerOfNoCopy(meta)),
 		Replicas:      replicas,
 		ReadyReplicas: ready,
-	}
+	})
 	if template != nil && (kind != ReplicaSets || replicas > 0) {
 		workload.Template = b.template(&template.ObjectMeta, &template.Spec, kind == DaemonSets)
 	}
