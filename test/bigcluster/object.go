@@ -1,12 +1,15 @@
 package bigcluster
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -42,8 +45,8 @@ func (g *generator) add(apiVersion, kind string, m meta, members string) Object 
 	}
 	var owned strings.Builder
 	writeOwned(&owned, []byte("{"+members+"}"))
-	object.JSON = fmt.Appendf(nil, `%s,"uid":%q,"generation":1,"labels":{%s}%s,"managedFields":[{"manager":%q,"operation":"Update","apiVersion":%q,"fieldsType":"FieldsV1","fieldsV1":%s}]},%s}`,
-		head, object.UID, m.labels, more, manager, apiVersion, owned.String(), members)
+	object.JSON = fmt.Appendf(nil, `%s,"uid":%q,"generation":1,"creationTimestamp":%s,"labels":{%s}%s,"managedFields":[{"manager":%q,"operation":"Update","time":%s,"apiVersion":%q,"fieldsType":"FieldsV1","fieldsV1":%s}]},%s}`,
+		head, object.UID, when, m.labels, more, manager, when, apiVersion, owned.String(), members)
 	g.emit(object)
 	return object
 }
@@ -60,14 +63,26 @@ func writeOwned(out *strings.Builder, value json.RawMessage) {
 			writeOwned(out, members[name])
 			separator = ","
 		}
-	} else if bytes.HasPrefix(value, []byte(`[{"name":`)) && json.Unmarshal(value, &items) == nil {
+	} else if (bytes.HasPrefix(value, []byte(`[{"name":`)) || bytes.HasPrefix(value, []byte(`[{"type":`))) && json.Unmarshal(value, &items) == nil {
 		for _, item := range items {
-			fmt.Fprintf(out, `%s%q:`, separator, `k:{"name":"`+strings.SplitN(string(item), `"`, 5)[3]+`"}`)
+			fmt.Fprintf(out, `%s%q:`, separator, "k:"+strings.Join(strings.SplitN(string(item), `"`, 5)[:4], `"`)+`"}`)
 			writeOwned(out, item)
 			separator = ","
 		}
 	}
 	out.WriteString("}")
+}
+
+// Dump writes a cluster with one JSON object on each line.
+func Dump(path string, nodes int) (Planted, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return Planted{}, err
+	}
+	out := bufio.NewWriter(file)
+	fmt.Fprintln(out, `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":"kube-system","uid":"1"}}`)
+	planted := Generate(nodes, func(object Object) { fmt.Fprintf(out, "%s\n", object.JSON) })
+	return planted, errors.Join(out.Flush(), file.Close())
 }
 
 // Load writes a cluster straight into an etcd, which is far quicker than the API and keeps UIDs and statuses.
@@ -89,7 +104,7 @@ func Load(etcdURL string, nodes int) (planted Planted, err error) {
 		}
 	}
 	planted = Generate(nodes, func(object Object) {
-		folder := cmp.Or(map[string]string{"Node": "minions", "Service": "services/specs"}[object.Kind], strings.ToLower(object.Kind)+"s")
+		folder := cmp.Or(map[string]string{"Node": "minions", "Service": "services/specs", "StorageClass": "storageclasses"}[object.Kind], strings.ToLower(object.Kind)+"s")
 		if batch = append(batch, put{map[string][]byte{"key": []byte(path.Join("/registry", folder, object.Namespace, object.Name)), "value": object.JSON}}); len(batch) == 50 {
 			flush()
 		}

@@ -72,6 +72,17 @@ func TestOrder(t *testing.T) {
 	}
 }
 
+func TestALargeClustersWaveTakesOneMemberOfASetThatCouldLockUp(t *testing.T) {
+	for action, wantTogether := range map[string]bool{"DoNotSchedule": false, "ScheduleAnyway": true} {
+		spread := clustertest.Spec("topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: " + action + ", labelSelector: {matchLabels: {app: db}}}]")
+		large := clustertest.New().Workers(101).StatefulSet("a/db", "w1 w10 w99", spread).Edit("StatefulSet a/db", "status: {readyReplicas: 3}")
+		first := planOf(large, "v1.35.4", "5")[0].Steps[1].Nodes
+		if len(first) != 5 || first[0] != "w1" || slices.Contains(first, "w10") != wantTogether {
+			t.Errorf("%s: the first wave is %v", action, first)
+		}
+	}
+}
+
 func TestCommands(t *testing.T) {
 	nodes := clustertest.New().Node("a b;c").Edit("Node a b;c", "status: {nodeInfo: {osImage: Rocky Linux 9}}").Node("u").Edit("Node u", "status: {nodeInfo: {osImage: Ubuntu 24.04}}").Node("z")
 	commands := strings.Join(planOf(nodes.ControlPlane("cp"), "v1.35.4", "2")[0].Steps[1].Commands, "\n")

@@ -41,7 +41,11 @@ func (p *podReader) split(pod item) (node string) {
 	}
 	spec := document.Member(pod.data, "spec")
 	p.shared, p.rest = jsonWithoutNode.Apply(p.shared[:0], spec), jsonWithoutSpec.Apply(p.rest[:0], pod.data)
-	return document.Unquote(document.Member(spec, "nodeName"))
+	name := document.Member(spec, "nodeName")
+	if len(name) > 0 && name[0] != '"' {
+		p.shared = append(p.shared, name...) // It then matches no known spec, and the decoder judges it.
+	}
+	return document.Unquote(name)
 }
 
 func (p *podReader) decode(pod item) error {

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,9 +10,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
@@ -66,30 +63,3 @@ func measureAll(planted bigcluster.Planted, kubeconfig string, args ...string) (
 }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
-func benchDumps(folder string) error {
-	fmt.Println("\n| From a dump | All checks | `plan` | `backup` | `verify` |\n| --- | --- | --- | --- | --- |")
-	for _, nodes := range []int{1000, 5000} {
-		path := filepath.Join(folder, "dump.json")
-		file, err := os.Create(path)
-		if err != nil {
-			return err
-		}
-		out := bufio.NewWriter(file)
-		fmt.Fprintln(out, `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":"kube-system","uid":"1"}}`)
-		planted := bigcluster.Generate(nodes, func(object bigcluster.Object) { fmt.Fprintf(out, "%s\n", object.JSON) })
-		if err := errors.Join(out.Flush(), file.Close()); err != nil {
-			return err
-		}
-		source := []string{"--snapshot", path, "--snapshot-complete", "--snapshot-version=v1.34.3"}
-		all, err1 := measureAll(planted, os.DevNull, source...)
-		plan, err2 := measure(os.DevNull, append([]string{"plan"}, source...)...)
-		backup, err3 := measure(os.DevNull, append([]string{"backup", folder}, source...)...)
-		verify, err4 := measure(os.DevNull, append([]string{"verify", strings.TrimSpace(string(backup.output))}, source...)...)
-		if err := errors.Join(err1, err2, err3, err4); err != nil {
-			return err
-		}
-		fmt.Printf("| %d nodes | %s | %s | %s | %s |\n", nodes, all, plan, backup, verify)
-	}
-	return nil
-}
