@@ -52,6 +52,8 @@ type Scope struct {
 type Result struct {
 	Nodes    []report.Node
 	Findings []report.Finding
+	// Simulator is one that Check used, back at the snapshot. It is nil if the nodes could not be read.
+	Simulator *Simulator
 }
 
 // Check predicts the drains. It fails if the scope names no node, or one that does not exist.
@@ -80,6 +82,9 @@ func Check(snapshot *cluster.Snapshot, scope Scope) (Result, error) {
 	for first := range workers {
 		running.Go(func() {
 			simulator := NewSimulator(snapshot, scope.Options)
+			if first == 0 {
+				result.Simulator = simulator
+			}
 			for i := first; i < len(groups); i += workers {
 				predictions[i] = simulator.Predict(groups[i])
 			}

@@ -49,6 +49,9 @@ func (d *drain) playOrder(order int) *run {
 	random := rand.New(rand.NewPCG(seed.Sum64(), uint64(order))) //nolint:gosec // Repeatable on purpose.
 	pods := slices.Clone(d.pods)
 	random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
+	if len(d.nodes) > 1 && d.state.Size() > largeCluster {
+		pods = byNamespace(pods)
+	}
 	// Smallest first packs worst and largest first best. Chance alone could miss both.
 	const smallestFirst, largestFirst = 1, 2
 	if order == smallestFirst || order == largestFirst {
@@ -58,6 +61,20 @@ func (d *drain) playOrder(order int) *run {
 		slices.Reverse(pods)
 	}
 	return d.play(pods, random, order%3 == 2)
+}
+
+// byNamespace keeps the order within each namespace, which is where pods hold each other up. Taking one namespace
+// after another keeps thousands of pods from missing the processor's cache.
+func byNamespace(pods []*placement.Pod) []*placement.Pod {
+	var groups [][]*placement.Pod
+	at := map[string]int{}
+	for _, pod := range pods {
+		if _, seen := at[pod.Namespace]; !seen {
+			at[pod.Namespace], groups = len(groups), append(groups, nil)
+		}
+		groups[at[pod.Namespace]] = append(groups[at[pod.Namespace]], pod)
+	}
+	return slices.Concat(groups...)
 }
 
 func (r *run) orderMatters() bool {

@@ -51,7 +51,8 @@ type planner struct {
 	waves                  *waveMaker
 }
 
-// Make plans an upgrade. alone is what each node's drain does on its own, and config is kubeadm's, if there is one.
+// Make plans an upgrade. alone is what each node's drain does on its own; its Simulator is used up. config is
+// kubeadm's, if there is one.
 func Make(snapshot *cluster.Snapshot, upgrade release.Upgrade, config *kubeadm.Config, alone drain.Result, options Options) *Plan {
 	p := &planner{snapshot: snapshot, options: options, config: config}
 	for _, node := range snapshot.Nodes.All() {
@@ -65,7 +66,7 @@ func Make(snapshot *cluster.Snapshot, upgrade release.Upgrade, config *kubeadm.C
 		p.config = nil // A provider may use kubeadm, but the user cannot.
 	}
 	size, _ := intstr.GetScaledValueFromIntOrPercent(&options.MaxUnavailable, len(p.workers), false) // The flag has checked it.
-	p.waves = newWaveMaker(snapshot, options.Options, alone, max(size, 1))
+	p.waves = newWaveMaker(options.Options, alone, max(size, 1))
 
 	made, from := &Plan{goals: p.goals(upgrade)}, upgrade.From.Version
 	if oldest := p.oldestKubelet(); oldest != nil && release.Compare(made.goals[0].version, from) <= 0 && release.Compare(oldest, from) < 0 {

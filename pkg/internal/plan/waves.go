@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
-	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/drain"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
@@ -28,8 +26,7 @@ func harmOf(f report.Finding) harm { return harm{f.Rule, f.Severity, f.Object} }
 
 // waveMaker drains the nodes in a model of the cluster, one wave after another.
 type waveMaker struct {
-	// simulator is made on first use, since that takes a while in a large cluster.
-	simulator func() *drain.Simulator
+	simulator *drain.Simulator
 	size      int
 	surge     bool
 	// known is what draining the nodes one at a time does anyway.
@@ -46,9 +43,9 @@ type waveMaker struct {
 // mostDrains bounds the nodes that are simulated, over all hops. A forecast further ahead is worth little.
 const mostDrains = 500
 
-func newWaveMaker(snapshot *cluster.Snapshot, options drain.Options, alone drain.Result, size int) *waveMaker {
+func newWaveMaker(options drain.Options, alone drain.Result, size int) *waveMaker {
 	m := &waveMaker{
-		simulator: sync.OnceValue(func() *drain.Simulator { return drain.NewSimulator(snapshot, options) }),
+		simulator: alone.Simulator,
 		size:      size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{},
 	}
 	for _, finding := range alone.Findings {
@@ -84,7 +81,7 @@ func (m *waveMaker) drainAlone(node string) (blocked string) {
 		return m.stuck[node]
 	}
 	m.drains++
-	m.simulator().Attempt([]string{node}, func(predicted drain.Result) bool {
+	m.simulator.Attempt([]string{node}, func(predicted drain.Result) bool {
 		if blocked = causes(predicted)[node]; blocked != "" {
 			m.report(predicted)
 		}
@@ -156,9 +153,9 @@ func (m *waveMaker) drainWave(queue []string) (nodes []string, drained bool) {
 			candidates = append(candidates, node)
 		}
 	}
-	for candidates = m.simulator().Independent(candidates, m.size); ; {
+	for candidates = m.simulator.Independent(candidates, m.size); ; {
 		var offenders []string
-		m.simulator().Attempt(candidates, func(predicted drain.Result) bool {
+		m.simulator.Attempt(candidates, func(predicted drain.Result) bool {
 			offenders = m.offenders(candidates, predicted)
 			drained = len(causes(predicted)) == 0 && (len(offenders) == 0 || len(candidates) == 1)
 			return drained
