@@ -69,7 +69,7 @@ func (t *text) summary(result *report.Report) {
 		manual += len(hop.Manual)
 	}
 	if manual > 0 {
-		t.line("%s %s that the API cannot show: plan lists them.", t.bold("BY HAND"), prose.Count(manual, "thing"))
+		t.line("%s %s that the API cannot show: see kubectl upgrade-check plan.", t.bold("BY HAND"), prose.Count(manual, "thing"))
 	}
 	var commands []string
 	for _, check := range result.Checks {
