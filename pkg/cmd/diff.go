@@ -122,7 +122,7 @@ func (f *diffFlags) runFiles(cmd *cobra.Command, shared *sharedFlags) error {
 	}
 	preview := drift.NewPreview(manifests, shared.source.defaultNamespace())
 	shared.output.allNamespaces = true // Here -n places the manifests that name no namespace, as in kubectl apply.
-	request := source.Request{Inspectors: cluster.Inspectors{preview}, Objects: preview.Objects(), Metrics: true}
+	request := source.Request{Inspectors: cluster.Inspectors{preview}, Objects: preview.Objects(), Defined: preview.CustomKinds(), Metrics: true}
 	if shared.source.offline() {
 		request.Need(cluster.SystemPods) // They may be all that shows the version.
 	}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"sync"
 
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/schema"
 )
@@ -13,6 +15,8 @@ type definitions struct {
 	guard     sync.Mutex
 	crds      schema.Set
 	resources []cluster.Resource
+	// served has the versions at which each kind can be applied.
+	served map[runtimeschema.GroupKind][]string
 }
 
 func isCRD(raw cluster.Raw) bool {
@@ -30,8 +34,9 @@ func (d *definitions) add(raw cluster.Raw) {
 	d.guard.Lock()
 	defer d.guard.Unlock()
 	if d.crds == nil {
-		d.crds = schema.Set{}
+		d.crds, d.served = schema.Set{}, map[runtimeschema.GroupKind][]string{}
 	}
+	d.served[runtimeschema.GroupKind{Group: crd.Group, Kind: crd.Kind}] = crd.Served
 	maps.Copy(d.crds, crd.Types)
 	d.resources = append(d.resources, cluster.Resource{APIVersion: crd.Group + "/v1", Kind: crd.Kind, Name: crd.Plural, ShortNames: crd.ShortNames, Namespaced: crd.Namespaced})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/redact"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/release"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/rule"
+	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/schema"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 )
 
@@ -63,6 +65,17 @@ func (p *Preview) Objects() []report.Object {
 		}
 	}
 	return objects
+}
+
+// CustomKinds lists the kinds of the manifests that are not built in.
+func (p *Preview) CustomKinds() []runtimeschema.GroupKind {
+	var kinds []runtimeschema.GroupKind
+	for _, m := range p.manifests {
+		if kind := m.GroupVersionKind(); schema.BuiltIn()[kind] == nil && !slices.Contains(kinds, kind.GroupKind()) {
+			kinds = append(kinds, kind.GroupKind())
+		}
+	}
+	return kinds
 }
 
 // Glance implements cluster.Inspector.
@@ -116,7 +129,11 @@ func (p *Preview) Check(snapshot *cluster.Snapshot, dryRun DryRun, contextLines 
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", m.Place(), err)
 		}
-		for _, finding := range wanted.foresee(server, snapshot, dryRun, live != nil) {
+		findings := p.refusal(wanted, server, snapshot)
+		if findings == nil {
+			findings = wanted.foresee(server, snapshot, dryRun, live != nil)
+		}
+		for _, finding := range findings {
 			finding.File, finding.Line = m.File, m.Line
 			result.Findings = append(result.Findings, finding)
 		}
@@ -132,14 +149,25 @@ func (p *Preview) Check(snapshot *cluster.Snapshot, dryRun DryRun, contextLines 
 	return result, nil
 }
 
-// foresee reports the fields of a manifest that the server would not store.
-func (o *liveObject) foresee(server *serving, snapshot *cluster.Snapshot, dryRun DryRun, exists bool) []report.Finding {
+// refusal reports a manifest whose API version is not served.
+func (p *Preview) refusal(o *liveObject, server *serving, snapshot *cluster.Snapshot) []report.Finding {
 	api, builtIn := release.APIOf(o.GroupVersionKind)
 	served := snapshot.Server.Served
-	if builtIn && (server.minor > 0 && !api.ServedBy(server.minor) || len(served) > 0 && !slices.Contains(served, api.APIVersion)) {
-		return []report.Finding{fieldWouldDrop.Warning(o.Object(), "This server does not serve %s %s, so it refuses the whole object.", api.APIVersion, api.Kind).
-			At("apiVersion").Fix("kubectl upgrade-check apis --filename shows what replaces it.")}
+	var fix string
+	switch versions, defined := p.served[o.GroupKind()]; {
+	case builtIn && (server.minor > 0 && !api.ServedBy(server.minor) || len(served) > 0 && !slices.Contains(served, api.APIVersion)):
+		fix = "kubectl upgrade-check apis --filename shows what replaces it."
+	case defined && !slices.Contains(versions, o.Version):
+		fix = "Use a version that its CustomResourceDefinition serves: " + cmp.Or(strings.Join(versions, ", "), "there is none now") + "."
+	default:
+		return nil
 	}
+	return []report.Finding{fieldWouldDrop.Warning(o.Object(), "This server does not serve %s %s, so it refuses the whole object.", o.GroupVersion(), o.Kind).
+		At("apiVersion").Fix("%s", fix)}
+}
+
+// foresee reports the fields of a manifest that the server would not store.
+func (o *liveObject) foresee(server *serving, snapshot *cluster.Snapshot, dryRun DryRun, exists bool) []report.Finding {
 	var findings []report.Finding
 	warn := func(d difference, why string) {
 		applied, _ := o.shown(d)
@@ -159,7 +187,7 @@ func (o *liveObject) foresee(server *serving, snapshot *cluster.Snapshot, dryRun
 	}
 	if o.shape.Type == nil || server.minor == 0 && !o.custom {
 		return append(findings, rule.NotChecked.Unknown(o.Object(), "The server's schema for %s %s is not known.", o.GroupVersion(), o.Kind).
-			Fix("Install its CustomResourceDefinition, or pass that with the manifests. For a dump, pass --snapshot-version."))
+			Fix("Pass its CustomResourceDefinition with the manifests, or see that it is installed and that you may read it. For a dump, pass --snapshot-version."))
 	}
 	o.eachField(nil, o.shape, o.content, func(d difference) bool {
 		why := server.drops(o, d)

@@ -11,7 +11,9 @@ type CRD struct {
 	Group, Kind, Plural string
 	ShortNames          []string
 	Namespaced          bool
-	Types               Set
+	// Types has every version, since an annotation may name one that is no longer among the Served.
+	Types  Set
+	Served []string
 }
 
 // ParseCRD reads one at apiextensions.k8s.io/v1.
@@ -28,6 +30,7 @@ func ParseCRD(data []byte) (CRD, error) {
 			KeepsUnknown bool `json:"preserveUnknownFields"`
 			Versions     []struct {
 				Name   string `json:"name"`
+				Served bool   `json:"served"`
 				Schema struct {
 					Root *Type `json:"openAPIV3Schema"`
 				} `json:"schema"`
@@ -36,8 +39,11 @@ func ParseCRD(data []byte) (CRD, error) {
 	}
 	err := document.Unmarshal(data, &object)
 	spec := object.Spec
-	crd := CRD{spec.Group, spec.Names.Kind, spec.Names.Plural, spec.Names.ShortNames, spec.Scope != "Cluster", Set{}}
+	crd := CRD{spec.Group, spec.Names.Kind, spec.Names.Plural, spec.Names.ShortNames, spec.Scope != "Cluster", Set{}, nil}
 	for _, version := range spec.Versions {
+		if version.Served {
+			crd.Served = append(crd.Served, version.Name)
+		}
 		root := version.Schema.Root
 		if root == nil || spec.KeepsUnknown {
 			root = &Type{KeepsUnknown: true}

@@ -166,6 +166,11 @@ func (r *reading) tasks() (tasks []task, surveys []*survey) {
 			})
 		}
 	}
+	for _, resource := range r.told.Resources {
+		if slices.Contains(r.request.Defined, resource.GroupVersionKind().GroupKind()) {
+			tasks = append(tasks, func(ctx context.Context) error { return r.readDefinition(ctx, resource) })
+		}
+	}
 	if r.request.Metrics {
 		tasks = append(tasks, func(ctx context.Context) error { r.readMetrics(ctx); return nil })
 	}

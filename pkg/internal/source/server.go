@@ -102,6 +102,16 @@ func parseMetrics(body io.Reader) (*cluster.Metrics, error) {
 	return metrics, cutShort(lines.Err())
 }
 
+// readDefinition gives up quietly: the OpenAPI then stands in, which lags behind a definition that is new or edited.
+func (r *reading) readDefinition(ctx context.Context, resource cluster.Resource) error {
+	definitions := &survey{reading: r, resource: cluster.Resource{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: "customresourcedefinitions"}}
+	name := resource.Name + "." + resource.GroupVersionKind().Group
+	if err := definitions.get(ctx, objectName{name: name}); err != nil {
+		return r.hopeless(ctx, "the definition of "+name, err)
+	}
+	return nil
+}
+
 // readOpenAPI gives up quietly: the built-in schemas then stand in, as they do for a dump.
 func (r *reading) readOpenAPI(ctx context.Context, groups []runtimeschema.GroupVersion) {
 	r.told.OpenAPI = schema.Definitions{}

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
@@ -31,6 +32,8 @@ type Request struct {
 	Type, Namespace string
 	OnlyNamespaced  bool
 	Objects         []report.Object
+	// Defined are kinds whose CustomResourceDefinitions they want beside Objects, where those exist and may be read.
+	Defined []schema.GroupKind
 	// Whole says that they want every object whole, so that a first look at the metadata would be wasted.
 	Whole bool
 	// Metrics asks for the server's metrics, and Versions for a search for API servers of other versions.
