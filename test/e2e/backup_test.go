@@ -23,7 +23,7 @@ import (
 func shopWithSecrets(t *testing.T) *lab.Lab {
 	cluster := lab.New(t, lab.Options{})
 	addPool(t, cluster.Server, "web")
-	defineWidgets(t, cluster.Server, "colour: {type: string}")
+	defineWidgets(t, cluster.Server, colourField)
 	var record bytes.Buffer
 	writer := gzip.NewWriter(&record)
 	must(io.WriteString(writer, `{"name": "shop", "version": 1, "config": {"password": "canary-values"}, "manifest": "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {key: canary-chart}"}`))(t)

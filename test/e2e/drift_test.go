@@ -27,18 +27,6 @@ func runFix(t *testing.T, server *lab.Server, finding report.Finding, path ...st
 	execute(t, command).want(t, 0)
 }
 
-func widgets(fields string) string {
-	return "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}, spec: {group: example.com, scope: Namespaced, " +
-		"names: {kind: Widget, plural: widgets, shortNames: [wd]}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: " +
-		"{type: object, properties: {spec: {type: object, properties: {size: {type: integer}, " + fields + "}}}}}}]}}"
-}
-
-func defineWidgets(t *testing.T, server *lab.Server, fields string) {
-	t.Helper()
-	apply(t, server, widgets(fields))
-	must(server.Kubectl("", "wait", "--for=condition=Established", "crd/widgets.example.com"))(t)
-}
-
 // randomObjects are valid, and are spelt in the ways that the server does not store as given.
 func randomObjects(random *rand.Rand, name string) []string {
 	one := func(choices ...string) string { return choices[random.IntN(len(choices))] }
@@ -83,7 +71,7 @@ func randomObjects(random *rand.Rand, name string) []string {
 func TestRandomValidObjectsShowNoDrift(t *testing.T) {
 	t.Parallel()
 	cluster, random := lab.New(t, lab.Options{Bare: true}), rand.New(rand.NewPCG(1, 1)) //nolint:gosec // It must repeat.
-	defineWidgets(t, cluster.Server, "colour: {type: string}")
+	defineWidgets(t, cluster.Server, colourField)
 	for _, serverSide := range []bool{false, true} {
 		var manifests []string
 		for i := range 25 {
@@ -105,7 +93,7 @@ func TestRandomValidObjectsShowNoDrift(t *testing.T) {
 func TestDiffOfOwnManifests(t *testing.T) {
 	t.Parallel()
 	cluster := lab.New(t, lab.Options{Bare: true, APIServerFlags: []string{"--feature-gates=UserNamespacesSupport=false,ProcMountType=false"}})
-	defineWidgets(t, cluster.Server, "colour: {type: string}")
+	defineWidgets(t, cluster.Server, colourField)
 	apply(t, cluster.Server, withPodSpec("cart", "nodeSelector: {pool: a}, hostname: old"), "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: first-secret}}")
 	file := fileWith(t, "shop.yaml", "---\n"+strings.Join([]string{
 		withPodSpec("cart", "nodeSelector: {pool: b}, hostUsers: false"), "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: second-secret}}",

@@ -144,9 +144,11 @@ func TestADeadAggregatedAPIAndABrokenConversionWebhook(t *testing.T) {
 	must(cluster.Kubectl("", "patch", "crd/widgets.example.com", "--type=json", "--patch", `[
 		{"op": "add", "path": "/spec/versions/-", "value": {"name": "v2", "served": true, "storage": false, "schema": {"openAPIV3Schema": {"type": "object"}}}},
 		{"op": "add", "path": "/spec/conversion", "value": {"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": {"url": "`+closed.URL+`"}}}}]`))(t)
+	awaitDiscovery(t, cluster.Server, "example.com/v2")
 	apply(t, cluster.Server, "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.dead.example.com}, spec: {group: dead.example.com, version: v1, "+
 		"groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: default, name: gone}}}")
-	must(cluster.Kubectl("", "wait", "--for=condition=Available=false", "apiservice/v1.dead.example.com"))(t)
+	awaitPublished(t, cluster.Server, "/apis/apiregistration.k8s.io/v1/apiservices/v1.dead.example.com", "ServiceNotFound")
+	awaitPublished(t, cluster.Server, "/apis", "dead.example.com/v1")
 	wantFound(t, reportOf(t, cluster.Kubeconfig, "--request-timeout=5s"), "apiservice-unavailable APIService v1.dead.example.com", "not-checked APIService v1.dead.example.com", "not-checked Widget *")
 }
 

@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,9 @@ import (
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/report"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/test/lab"
@@ -155,12 +158,28 @@ func settle(t testing.TB, cluster *lab.Lab) {
 	check(t, cluster.Settle(t.Context(), time.Second))
 }
 
+// await waits for what an API server does in the background, after it has answered a write.
+func await(t testing.TB, what string, done func(context.Context) bool) {
+	t.Helper()
+	if err := wait.PollUntilContextTimeout(t.Context(), 50*time.Millisecond, 3*time.Minute, true, func(ctx context.Context) (bool, error) { return done(ctx), nil }); err != nil {
+		t.Fatalf("waiting for %s: %v", what, err)
+	}
+}
+
 // grant gives a new user the ClusterRole in a manifest, and returns a kubeconfig with which kubectl acts as them.
 func grant(t testing.TB, server *lab.Server, user, role string) string {
 	t.Helper()
 	name := strings.TrimSpace(must(server.Kubectl(role, "apply", "--filename=-", "--output=jsonpath={.metadata.name}"))(t))
 	must(server.Kubectl("", "create", "serviceaccount", user))(t)
 	must(server.Kubectl("", "create", "clusterrolebinding", user, "--clusterrole="+name, "--serviceaccount=default:"+user))(t)
+	granted := must(server.Client.RbacV1().ClusterRoles().Get(t.Context(), name, metav1.GetOptions{}))(t).Rules[0]
+	await(t, "the role of "+user, func(ctx context.Context) bool {
+		review, err := server.Client.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User:               "system:serviceaccount:default:" + user,
+			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: granted.Verbs[0], Group: granted.APIGroups[0], Resource: granted.Resources[0]},
+		}}, metav1.CreateOptions{})
+		return err == nil && review.Status.Allowed
+	})
 	token := must(server.Client.CoreV1().ServiceAccounts("default").CreateToken(t.Context(), user, &authenticationv1.TokenRequest{}, metav1.CreateOptions{}))(t)
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	check(t, lab.WriteKubeconfig(kubeconfig, server.Config.Host, token.Status.Token))

@@ -2,6 +2,8 @@ package lab
 
 import (
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -60,16 +62,21 @@ func (p *process) logTail() string {
 // handedOut keeps parallel labs from being given the same port before either listens on it.
 var handedOut sync.Map
 
+// freePort stays below the ports that systems give out by themselves, which any other listener or connection
+// could take while the program is still starting.
 func freePort() int {
-	for {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			panic("no free port on loopback: " + err.Error())
+	const lowest, count, tries = 12000, 20000, 1000
+	var failure error
+	for range tries {
+		port := lowest + rand.IntN(count) //nolint:gosec // It is no secret.
+		if _, taken := handedOut.LoadOrStore(port, true); taken {
+			continue
 		}
-		port := listener.Addr().(*net.TCPAddr).Port
-		_ = listener.Close()
-		if _, taken := handedOut.LoadOrStore(port, true); !taken {
+		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+		if failure = err; err == nil {
+			_ = listener.Close()
 			return port
 		}
 	}
+	panic(fmt.Sprint("no free port on loopback: ", failure))
 }
