@@ -131,7 +131,7 @@ func (p *Preview) Check(snapshot *cluster.Snapshot, dryRun DryRun, contextLines 
 		}
 		findings := p.refusal(wanted, server, snapshot)
 		if findings == nil {
-			findings = wanted.foresee(server, snapshot, dryRun, live != nil)
+			findings = wanted.foresee(server, dryRun, live != nil)
 		}
 		for _, finding := range findings {
 			finding.File, finding.Line = m.File, m.Line
@@ -167,7 +167,7 @@ func (p *Preview) refusal(o *liveObject, server *serving, snapshot *cluster.Snap
 }
 
 // foresee reports the fields of a manifest that the server would not store.
-func (o *liveObject) foresee(server *serving, snapshot *cluster.Snapshot, dryRun DryRun, exists bool) []report.Finding {
+func (o *liveObject) foresee(server *serving, dryRun DryRun, exists bool) []report.Finding {
 	var findings []report.Finding
 	warn := func(d difference, why string) {
 		applied, _ := o.shown(d)
