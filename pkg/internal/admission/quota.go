@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,18 +18,27 @@ import (
 type Ledger struct {
 	snapshot *cluster.Snapshot
 	used     map[*corev1.ResourceQuota]corev1.ResourceList
+	// base is the ledger that this one is a trial of, if any.
+	base *Ledger
 }
 
 // NewLedger starts from the use that the snapshot shows.
 func (c *Chain) NewLedger() *Ledger { return &Ledger{snapshot: c.snapshot} }
+
+// Trial goes on from this ledger, and changes it only if it is kept.
+func (l *Ledger) Trial() *Ledger { return &Ledger{snapshot: l.snapshot, base: l} }
+
+// Keep makes a trial final.
+func (l *Ledger) Keep() { maps.Copy(l.base.used, l.used) }
 
 // Release gives back what a deleted pod used.
 func (l *Ledger) Release(pod *cluster.Pod) {
 	for _, quota := range l.quotasOf(pod) {
 		used := l.usedOf(quota)
 		for name, amount := range usage(pod) {
-			amount.Neg()
-			used[name] = sum(used[name], amount)
+			left := used[name].DeepCopy()
+			left.Sub(amount)
+			used[name] = left
 		}
 	}
 }
@@ -72,21 +82,28 @@ func (l *Ledger) usedOf(quota *corev1.ResourceQuota) corev1.ResourceList {
 	if used, known := l.used[quota]; known {
 		return used
 	}
-	used := quota.Status.Used.DeepCopy()
-	if used == nil { // The quota controller has not counted yet.
-		used = corev1.ResourceList{}
-		for _, pod := range l.snapshot.Pods.In(quota.Namespace) {
-			if inScope(quota, pod) {
-				for name, amount := range usage(pod) {
-					used[name] = sum(used[name], amount)
-				}
-			}
-		}
-	}
 	if l.used == nil {
 		l.used = map[*corev1.ResourceQuota]corev1.ResourceList{}
 	}
-	l.used[quota] = used
+	l.used[quota] = l.opening(quota)
+	return l.used[quota]
+}
+
+func (l *Ledger) opening(quota *corev1.ResourceQuota) corev1.ResourceList {
+	switch {
+	case l.base != nil:
+		return l.base.usedOf(quota).DeepCopy()
+	case quota.Status.Used != nil:
+		return quota.Status.Used.DeepCopy()
+	}
+	used := corev1.ResourceList{} // The quota controller has not counted yet.
+	for _, pod := range l.snapshot.Pods.In(quota.Namespace) {
+		if inScope(quota, pod) {
+			for name, amount := range usage(pod) {
+				used[name] = sum(used[name], amount)
+			}
+		}
+	}
 	return used
 }
 

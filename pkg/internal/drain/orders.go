@@ -20,10 +20,11 @@ const (
 	largeCluster         = 100
 )
 
-// simulate plays the drain, in several orders if the first shows that order could matter.
-func (d *drain) simulate() Result {
+// simulate plays the drain, in several orders if the first shows that order could matter. It also returns an
+// order with the likeliest ending.
+func (d *drain) simulate() (Result, int) {
 	orders := ordersInSmallCluster
-	if d.state.Size() > largeCluster {
+	if d.large() {
 		orders = ordersInLargeCluster
 	}
 	var results []Result
@@ -49,7 +50,7 @@ func (d *drain) playOrder(order int) *run {
 	random := rand.New(rand.NewPCG(seed.Sum64(), uint64(order))) //nolint:gosec // Repeatable on purpose.
 	pods := slices.Clone(d.pods)
 	random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
-	if len(d.nodes) > 1 && d.state.Size() > largeCluster {
+	if len(d.nodes) > 1 && d.large() && order == 0 {
 		pods = byNamespace(pods)
 	}
 	// Smallest first packs worst and largest first best. Chance alone could miss both.
@@ -60,11 +61,18 @@ func (d *drain) playOrder(order int) *run {
 	if order == largestFirst {
 		slices.Reverse(pods)
 	}
-	return d.play(pods, random, order%3 == 2)
+	sampling := placement.SchedulersSample
+	switch order {
+	case 0:
+		sampling = placement.QuickSample
+	case smallestFirst:
+		sampling = placement.EveryNode
+	}
+	return d.play(pods, random, sampling, order%3 == 2)
 }
 
-// byNamespace keeps the order within each namespace, which is where pods hold each other up. Taking one namespace
-// after another keeps thousands of pods from missing the processor's cache.
+// byNamespace keeps the order within each namespace, which is where pods hold each other up while there is room.
+// Taking one namespace after another keeps thousands of pods from missing the processor's cache.
 func byNamespace(pods []*placement.Pod) []*placement.Pod {
 	var groups [][]*placement.Pod
 	at := map[string]int{}
@@ -93,10 +101,10 @@ func (r *run) anyBudgetRanOut() bool {
 	return false
 }
 
-// merge reports the commonest ending, with the findings of every ending.
-func merge(results []Result) Result {
+// merge reports the commonest ending, with the findings of every ending, and says which result first had it.
+func merge(results []Result) (Result, int) {
 	if len(results) == 1 {
-		return results[0]
+		return results[0], 0
 	}
 	endings, occurrences := map[string]int{}, map[findingKey]int{}
 	for _, result := range results {
@@ -120,7 +128,7 @@ func merge(results []Result) Result {
 			merged.add(finding)
 		}
 	}
-	return Result{Nodes: likeliest.Nodes, Findings: merged.list}
+	return Result{Nodes: likeliest.Nodes, Findings: merged.list}, slices.IndexFunc(results, func(result Result) bool { return ending(result) == ending(likeliest) })
 }
 
 func ending(result Result) string {

@@ -38,7 +38,7 @@ func (r *run) wake() (progress bool) {
 		if pod.Gone() {
 			continue
 		}
-		decision := r.state.Schedule(pod, r.random)
+		decision := r.state.Schedule(pod, r.sampling, r.random)
 		if decision.Node == nil || decision.Doubt != "" {
 			continue
 		}

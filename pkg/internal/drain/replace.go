@@ -86,7 +86,7 @@ func (r *run) place(m *move) bool {
 		r.bind(pod, node)
 		return true
 	}
-	decision := r.state.Schedule(pod, r.random)
+	decision := r.state.Schedule(pod, r.sampling, r.random)
 	m.reason, m.doubt = decision.Reason, cmp.Or(m.doubt, decision.Doubt)
 	r.tight = r.tight || decision.Choices < placement.Plenty && (decision.Choices > 0 || decision.Contested)
 	if decision.Node == nil || m.doubt != "" && len(decision.Victims) > 0 {

@@ -227,3 +227,20 @@ func TestWhatIsNotModelledIsUnknown(t *testing.T) {
 	wantQuiet(t, pair(spec("schedulerName: default-scheduler")))
 	wantPending(t, pair(spec("schedulingGates: [{name: example.com/queue}]")), "example.com/queue")
 }
+
+func TestAQuotaGetsBackWhatAPodUsedHoweverThatIsWritten(t *testing.T) {
+	c := workers(2).Deployment("a/web", "w1 w2", container("resources: {requests: {memory: 1.5Gi}}")).
+		Add("{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: a, name: q}, spec: {hard: {memory: 3Gi, requests.memory: 3Gi}}, status: {used: {memory: 3Gi, requests.memory: 3Gi}}}")
+	wantFindings(t, c, "w1").completes()
+}
+
+func TestMembersThatShareASpecGetTheirOwnClaims(t *testing.T) {
+	// The set was made again with a claim template, which its running pods do not have yet.
+	c := workers(3).StatefulSet("a/db", "w1 w2").Edit("StatefulSet a/db", "spec: {volumeClaimTemplates: [{metadata: {name: data}}]}").
+		Claim("a/data-db-0", "nfs: {server: s, path: /}").
+		Claim("a/data-db-1", "{local: {path: /d}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [w2]}]}]}}}")
+	found := wantFindingsWith(t, c, Scope{Names: []string{"w1", "w2"}}, "warning replacement-unschedulable StatefulSet a/db").completes()
+	if found.Findings[0].Node != "w2" {
+		t.Errorf("got %+v", found.Findings)
+	}
+}

@@ -15,9 +15,10 @@ import (
 // run plays a drain through in one order.
 type run struct {
 	*drain
-	random *rand.Rand
-	moves  []*move
-	quotas *admission.Ledger
+	random   *rand.Rand
+	sampling placement.Sampling
+	moves    []*move
+	quotas   *admission.Ledger
 
 	budgets     map[*cluster.Budget]*budgetUse
 	jobFailures map[*cluster.Workload]int32
@@ -66,13 +67,13 @@ const (
 func (m *move) left() bool { return m.stage != staying }
 
 // play evicts what can be evicted and lets the cluster settle, again and again, as kubectl retries.
-func (d *drain) play(pods []*placement.Pod, random *rand.Rand, hasty bool) *run {
+func (d *drain) play(pods []*placement.Pod, random *rand.Rand, sampling placement.Sampling, hasty bool) *run {
 	r := &run{
-		drain: d, random: random, hasty: hasty, sleepers: d.sleepers(), quotas: d.admission.NewLedger(),
+		drain: d, random: random, sampling: sampling, hasty: hasty, sleepers: d.sleepers(), quotas: d.ledger.Trial(),
 		budgets: map[*cluster.Budget]*budgetUse{}, jobFailures: map[*cluster.Workload]int32{}, dark: map[*cluster.Workload]bool{},
 		backends: map[*cluster.Service][]*move{},
 	}
-	for i := range d.options.Surge {
+	for i := range d.surge {
 		original := d.nodes[i%len(d.nodes)]
 		d.state.AddCopy(original, fmt.Sprintf("%s (surge %d)", original.Name, i+1))
 	}

@@ -13,33 +13,34 @@ var (
 	RoleRules = []string{ingressNode.ID, storageNode.ID}
 	// PlacementRules are those that, raised by a single node, come from where the pods are and not from the other nodes drained.
 	PlacementRules = []string{allReplicasOnNode.ID, singleReplica.ID, serviceOutage.ID, webhookOutage.ID, runningJob.ID}
+	// ExposureRules are those of them that tell of a workload with no pod elsewhere, and not of anyone who notices.
+	ExposureRules = []string{allReplicasOnNode.ID, singleReplica.ID, runningJob.ID}
 )
 
 // Attempt predicts a drain, as far as it depends on which nodes go together. If accept agrees, the drain becomes
 // part of the model: the nodes are uncordoned again, and the pods stay where it put them.
 func (s *Simulator) Attempt(names []string, accept func(Result) bool) {
 	d := s.newDrain(names)
-	var result Result
-	// A large cluster's waves are too large to play in several orders, and chance evens out in them.
-	repeated := s.state.Size() <= largeCluster
-	if repeated {
-		result = d.simulate()
-	}
+	d.surge = min(d.surge, len(names)) // Each new node takes the place of an old one, which does not come back.
 	roles := d.standing(roleChecks)
 	revert := s.state.Fork()
 	r := d.playOrder(0)
-	if !repeated {
-		result = r.result()
+	result := r.result()
+	if r.orderMatters() {
+		revert()
+		var likeliest int
+		result, likeliest = d.simulate()
+		r = d.playOrder(likeliest)
 	}
 	if result.Findings = append(result.Findings, roles...); !accept(result) {
 		revert()
 		return
 	}
-	// Surge nodes take the place of as many old ones, which do not come back.
-	for _, node := range d.nodes[min(s.options.Surge, len(d.nodes)):] {
+	for _, node := range d.nodes[d.surge:] {
 		s.state.Uncordon(node)
 	}
 	r.settle()
+	r.quotas.Keep()
 	s.state.Keep()
 }
 
@@ -73,9 +74,9 @@ func (s *Simulator) Independent(names []string, most int) []string {
 }
 
 // mayLockUp reports whether two members that leave together can wait for each other: the lower one for the skew to
-// shrink, and the higher one for the lower. That depends on the order, and a large cluster's wave is played in only one.
+// shrink, and the higher one for the lower. That depends on the order, and a large cluster's wave is played in few.
 func (s *Simulator) mayLockUp(workload *cluster.Workload) bool {
-	return s.state.Size() > largeCluster && workload.StatefulSet != nil && workload.StatefulSet.Ordered &&
+	return s.large() && workload.StatefulSet != nil && workload.StatefulSet.Ordered &&
 		slices.ContainsFunc(workload.Template.Spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
 			return c.WhenUnsatisfiable == corev1.DoNotSchedule
 		})

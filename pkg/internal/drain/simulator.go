@@ -15,6 +15,7 @@ type Simulator struct {
 	options   Options
 	state     *placement.State
 	admission *admission.Chain
+	ledger    *admission.Ledger
 	roles     roles
 	specs     map[specKey]admitted
 	filtered  map[filterKey]bool
@@ -35,6 +36,7 @@ func NewSimulator(snapshot *cluster.Snapshot, options Options) *Simulator {
 		filtered:  map[filterKey]bool{},
 		proven:    map[*cluster.Workload]bool{},
 	}
+	s.ledger = s.admission.NewLedger()
 	for _, pod := range snapshot.Pods.All() {
 		if pod.Controller != nil && pod.Serving() {
 			s.proven[pod.Controller] = true
@@ -44,11 +46,18 @@ func NewSimulator(snapshot *cluster.Snapshot, options Options) *Simulator {
 	return s
 }
 
+// Afresh returns a simulator of the cluster as the snapshot has it.
+func (s *Simulator) Afresh() *Simulator { return NewSimulator(s.snapshot, s.options) }
+
+func (s *Simulator) large() bool { return len(s.snapshot.Nodes.All()) > largeCluster }
+
 // drain is a set of nodes that are drained at once.
 type drain struct {
 	*Simulator
 	nodes   []*placement.Node
 	drained map[string]bool
+	// surge is how many copies of them are added first.
+	surge int
 	// pods are those that kubectl will try to evict.
 	pods []*placement.Pod
 	// exposed is true for the workloads that have no ready pod on another node.
@@ -56,7 +65,7 @@ type drain struct {
 }
 
 func (s *Simulator) newDrain(names []string) *drain {
-	d := &drain{Simulator: s, drained: map[string]bool{}}
+	d := &drain{Simulator: s, drained: map[string]bool{}, surge: s.options.Surge}
 	for _, name := range names {
 		d.nodes, d.drained[name] = append(d.nodes, s.state.Node(name)), true
 		d.pods = append(d.pods, s.podsToEvict(name)...)
@@ -69,7 +78,7 @@ func (s *Simulator) newDrain(names []string) *drain {
 func (s *Simulator) Predict(names []string) Result {
 	d := s.newDrain(names)
 	standing := d.standing(append(slices.Clip(roleChecks), checkDaemons, checkVolumes, checkOwners, checkClaims, checkAnnotations))
-	result := d.simulate()
+	result, _ := d.simulate()
 	result.Findings = append(result.Findings, standing...)
 	return result
 }

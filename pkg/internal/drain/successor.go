@@ -19,6 +19,8 @@ type specKey struct {
 	controller *cluster.Workload
 	old        *corev1.PodSpec
 	version    templateVersion
+	// member is the pod's name, where that names its claims.
+	member string
 }
 
 type admitted struct {
@@ -66,7 +68,10 @@ func (s *Simulator) successor(old *cluster.Pod) (*cluster.Pod, *admission.Reject
 		pod.Spec = samePlace(old)
 		return pod, nil
 	}
-	key := specKey{controller, old.Spec, versionOf(old)}
+	key := specKey{controller: controller, old: old.Spec, version: versionOf(old)}
+	if set := controller.StatefulSet; set != nil && len(set.ClaimTemplates) > 0 {
+		key.member = old.Name
+	}
 	if key.version != heldBack {
 		pod.Template = controller.Template
 		pod.Labels = withIdentity(pod.Labels, old, key.version)

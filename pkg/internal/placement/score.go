@@ -31,8 +31,8 @@ func (s *State) best(pod *Pod, nodes []*Node, random *rand.Rand) *Node {
 	}
 	s.scoreTaints(pod, nodes, scores)
 	scoreNodeAffinity(pod, nodes, scores)
-	// Among a sample of a large cluster, a pod's siblings are too rare to be worth counting.
-	if len(s.nodes) <= smallCluster || len(nodes) < Plenty {
+	// Counting a pod's siblings is dear, and in a sample of a large cluster it rarely decides anything.
+	if len(s.originals()) <= smallCluster || len(nodes) < Plenty || s.mayJoinOneOfFew(pod, nodes) {
 		s.scoreSpread(pod, nodes, scores)
 	}
 	s.scorePodAffinity(pod, nodes, scores)
@@ -48,6 +48,21 @@ func (s *State) best(pod *Pod, nodes []*Node, random *rand.Rand) *Node {
 		}
 	}
 	return chosen
+}
+
+// mayJoinOneOfFew reports whether a node holds a sibling of the pod, of which there are so few that one later
+// drain could take them all.
+func (s *State) mayJoinOneOfFew(pod *Pod, nodes []*Node) bool {
+	const few = 3
+	if pod.Controller == nil || pod.Controller.Top().Replicas > few {
+		return false
+	}
+	for sibling := range s.PodsOf(pod.Controller.Top()) {
+		if sibling.node != nil && slices.Contains(nodes, sibling.node) {
+			return true
+		}
+	}
+	return false
 }
 
 // roomScore prefers the node that is left emptiest, and most evenly used.

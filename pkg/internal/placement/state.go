@@ -30,7 +30,7 @@ type State struct {
 	topologies map[string]*topology
 	reaches    map[string]*reach
 
-	sample [Plenty]*Node
+	sample []*Node
 	undo   []func()
 }
 
@@ -92,9 +92,6 @@ func (s *State) holder(pod *cluster.Pod) *Node {
 
 // Node returns the node of that name, or nil.
 func (s *State) Node(name string) *Node { return s.byName[name] }
-
-// Size is the number of nodes.
-func (s *State) Size() int { return len(s.nodes) }
 
 // PodsOn returns the pods that are bound to a node, finished ones included.
 func (s *State) PodsOn(node string) []*Pod {
