@@ -48,6 +48,20 @@ func TestEachWaveDrainsAtOnce(t *testing.T) {
 	}
 }
 
+func TestAnOutageThatTheFirstWaveSetsUpIsForeseen(t *testing.T) {
+	t.Parallel()
+	cluster := lab.New(t, lab.Options{})
+	addPool(t, cluster.Server, "web")
+	apply(t, cluster.Server, deployment("web", 2, "1"), "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}")
+	settle(t, cluster)
+	wantFound(t, reportOf(t, cluster.Kubeconfig, "nodes"))
+	wantFound(t, reportOf(t, cluster.Kubeconfig, "plan"), "service-outage Service default/web")
+
+	must(cluster.Drain(t.Context(), "web-1"))(t)
+	check(t, cluster.Cordon(t.Context(), "web-1", false))
+	wantFound(t, reportOf(t, cluster.Kubeconfig, "nodes", "web-2"), "all-replicas-on-node Deployment default/web", "service-outage Service default/web")
+}
+
 func TestWatchEndsAtTheTarget(t *testing.T) {
 	t.Parallel()
 	cluster := lab.New(t, lab.Options{Bare: true})

@@ -33,7 +33,7 @@ type Options struct {
 // Plan is the way to the target.
 type Plan struct {
 	Hops []report.Hop
-	// Findings are the blockers that only arise once earlier waves have moved pods.
+	// Findings are those that only arise once earlier waves have moved pods.
 	Findings []report.Finding
 	// Reused is set if later hops repeat earlier waves, which were not simulated again.
 	Reused       bool
@@ -73,6 +73,7 @@ func Make(snapshot *cluster.Snapshot, upgrade release.Upgrade, config *kubeadm.C
 		from = oldest
 	}
 	for _, g := range made.goals {
+		p.waves.startHop(release.Name(g.version))
 		hop := report.Hop{From: release.Name(from), To: release.Name(g.version), Steps: p.controlPlaneSteps(g)}
 		if from.Minor() < g.version.Minor() {
 			hop.Manual = p.manualSteps(g.version.Minor())

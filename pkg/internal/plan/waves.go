@@ -31,13 +31,20 @@ type waveMaker struct {
 	surge     bool
 	// known is what draining the nodes one at a time does anyway.
 	known map[harm]bool
-	// stuck holds the cause for each node that does not drain on its own, and role the nodes that go one to a wave.
-	stuck, role map[string]string
+	// stuck holds the cause for each node that does not drain on its own.
+	stuck map[string]string
+	// roles holds, for each node, those of its roles that go one to a wave.
+	roles map[string][]string
 
-	drains   int
-	last     []wave
-	reused   bool
+	hop    string
+	drains int
+	last   []wave
+	reused bool
+
 	findings []report.Finding
+	said     map[harm]bool
+	// onlyBlockers is set once a warning would rest on too long a forecast, or merely follow from a blocker.
+	onlyBlockers bool
 }
 
 // mostDrains bounds the nodes that are simulated, over all hops. A forecast further ahead is worth little.
@@ -46,14 +53,25 @@ const mostDrains = 500
 func newWaveMaker(options drain.Options, alone drain.Result, size int) *waveMaker {
 	m := &waveMaker{
 		simulator: alone.Simulator,
-		size:      size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), role: map[string]string{},
+		size:      size, surge: options.Surge > 0, known: map[harm]bool{}, stuck: causes(alone), roles: map[string][]string{}, said: map[harm]bool{},
 	}
 	for _, finding := range alone.Findings {
 		if m.known[harmOf(finding)] = true; slices.Contains(drain.RoleRules, finding.Rule) {
-			m.role[finding.Node] = finding.Rule
+			m.roles[finding.Node] = append(m.roles[finding.Node], finding.Rule)
 		}
 	}
 	return m
+}
+
+// startHop comes before each hop's first drain.
+func (m *waveMaker) startHop(to string) {
+	if m.hop = to; m.drains == 0 {
+		return
+	}
+	// The model's surge nodes cannot be drained in their turn, so the old ones stand for them.
+	if m.onlyBlockers = true; m.surge {
+		m.simulator = m.simulator.Afresh()
+	}
 }
 
 // causes says why each node's drain does not complete, if it does not.
@@ -82,20 +100,29 @@ func (m *waveMaker) drainAlone(node string) (blocked string) {
 	}
 	m.drains++
 	m.simulator.Attempt([]string{node}, func(predicted drain.Result) bool {
-		if blocked = causes(predicted)[node]; blocked != "" {
-			m.report(predicted)
-		}
+		blocked = causes(predicted)[node]
+		m.report(predicted)
 		return blocked == ""
 	})
 	return blocked
 }
 
+// report keeps what a step of the plan does that its nodes, drained today, would not.
 func (m *waveMaker) report(predicted drain.Result) {
+	hangs := len(causes(predicted)) > 0
 	for _, finding := range predicted.Findings {
-		if (finding.Severity == report.Blocker || finding.Severity == report.Unknown) && !m.known[harmOf(finding)] {
-			finding.Message += " This arises once the earlier waves have moved pods."
-			m.known[harmOf(finding)], m.findings = true, append(m.findings, finding)
+		m.onlyBlockers = m.onlyBlockers || !hangs && finding.Severity == report.Blocker && slices.Contains(drain.PlacementRules, finding.Rule)
+	}
+	for _, finding := range predicted.Findings {
+		slight := finding.Severity == report.Note || finding.Severity == report.Warning && (m.onlyBlockers || slices.Contains(drain.ExposureRules, finding.Rule))
+		if slight || m.known[harmOf(finding)] || m.said[harmOf(finding)] {
+			continue
 		}
+		finding.Message += " This arises once the earlier waves have moved pods."
+		if finding.Severity == report.Blocker {
+			finding.Before = m.hop
+		}
+		m.said[harmOf(finding)], m.findings = true, append(m.findings, finding)
 	}
 }
 
@@ -147,17 +174,19 @@ func without(nodes, gone []string) []string {
 // It fails if that leaves one node, which does not drain.
 func (m *waveMaker) drainWave(queue []string) (nodes []string, drained bool) {
 	const lookAhead = 3
-	var candidates []string
+	var candidates, away []string
 	for _, node := range queue {
-		if len(candidates) < lookAhead*m.size && (m.role[node] == "" || !slices.ContainsFunc(candidates, func(other string) bool { return m.role[other] == m.role[node] })) {
-			candidates = append(candidates, node)
+		if len(candidates) < lookAhead*m.size && !slices.ContainsFunc(m.roles[node], func(role string) bool { return slices.Contains(away, role) }) {
+			candidates, away = append(candidates, node), append(away, m.roles[node]...)
 		}
 	}
 	for candidates = m.simulator.Independent(candidates, m.size); ; {
 		var offenders []string
 		m.simulator.Attempt(candidates, func(predicted drain.Result) bool {
 			offenders = m.offenders(candidates, predicted)
-			drained = len(causes(predicted)) == 0 && (len(offenders) == 0 || len(candidates) == 1)
+			if drained = len(causes(predicted)) == 0 && (len(offenders) == 0 || len(candidates) == 1); drained {
+				m.report(predicted)
+			}
 			return drained
 		})
 		if drained || len(candidates) == 1 {
