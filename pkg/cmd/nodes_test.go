@@ -13,6 +13,8 @@ type drainCase struct {
 	Safe     bool         `json:"safe"`
 	Drain    report.Drain `json:"drain"`
 	Stranded []string     `json:"stranded"`
+	// Race is set where the real drain can end in several ways, and the recorded one is not the commonest.
+	Race bool `json:"race"`
 }
 
 func TestRecordedDrains(t *testing.T) {
@@ -23,7 +25,9 @@ func TestRecordedDrains(t *testing.T) {
 		for _, object := range predicted.Stranded {
 			stranded = append(stranded, caseName(object))
 		}
-		if slices.Sort(stranded); predicted.Drain != recorded.Drain || !slices.Equal(stranded, recorded.Stranded) {
+		if slices.Sort(stranded); recorded.Race {
+			recorded.wantWarnings(t, result.Findings)
+		} else if predicted.Drain != recorded.Drain || !slices.Equal(stranded, recorded.Stranded) {
 			t.Errorf("predicted %s and %q, but really %s and %q", predicted.Drain, stranded, recorded.Drain, recorded.Stranded)
 		}
 		harmful := recorded.Drain == report.DrainBlocks || len(recorded.Stranded) > 0
@@ -32,4 +36,14 @@ func TestRecordedDrains(t *testing.T) {
 		}
 		recorded.judge(t, result.Findings)
 	})
+}
+
+// wantWarnings checks that the report names each workload that the real drain stranded.
+func (c drainCase) wantWarnings(t *testing.T, findings []report.Finding) {
+	t.Helper()
+	for _, workload := range c.Stranded {
+		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity != report.Note && caseName(f.Object) == workload }) {
+			t.Errorf("%s was stranded with no warning: %+v", workload, findings)
+		}
+	}
 }

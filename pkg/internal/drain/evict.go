@@ -41,12 +41,32 @@ func (r *run) evictAll() (progress bool) {
 	}
 	r.recount(waiting)
 	for _, m := range waiting {
-		if m.hold.budget == nil || r.budgets[m.hold.budget].lets(m.pod) {
-			m.hold, progress = hold{}, true
-			r.remove(m)
+		if r.followersFirst && m.follower() && r.evict(m) {
+			progress = true
+			r.step(m)
 		}
 	}
+	for _, m := range waiting {
+		progress = r.evict(m) || progress
+	}
 	return progress
+}
+
+// evict removes a pod that is still there, if its budget lets it go.
+func (r *run) evict(m *move) bool {
+	if m.left() || m.hold.budget != nil && !r.budgets[m.hold.budget].lets(m.pod) {
+		return false
+	}
+	m.hold = hold{}
+	r.remove(m)
+	return true
+}
+
+// follower reports whether the replacement must be near other pods. Those still attract it while they terminate, so
+// it can take room that would be closed to it a moment later.
+func (m *move) follower() bool {
+	affinity := m.pod.Spec.Affinity
+	return m.replacedAtOnce() && affinity != nil && affinity.PodAffinity != nil && len(affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0
 }
 
 // budgetsBinding returns the budgets that the eviction API consults for a pod.

@@ -68,7 +68,7 @@ func (d *drain) playOrder(order int) *run {
 	case smallestFirst:
 		sampling = placement.EveryNode
 	}
-	return d.play(pods, random, sampling, order%3 == 2)
+	return d.play(pods, random, sampling, timing{hasty: order%3 == 2, followersFirst: order%4 == 3})
 }
 
 // byNamespace keeps the order within each namespace, which is where pods hold each other up while there is room.

@@ -15,6 +15,7 @@ import (
 // run plays a drain through in one order.
 type run struct {
 	*drain
+	timing
 	random   *rand.Rand
 	sampling placement.Sampling
 	moves    []*move
@@ -28,11 +29,17 @@ type run struct {
 	// backends holds, for each Service, the moves of its ready pods that have left.
 	backends map[*cluster.Service][]*move
 	sleepers []*placement.Pod
+	// tight is set when a pod had so few nodes to choose from that another order might end otherwise.
+	tight bool
+}
+
+// timing settles the races that the order of the pods does not.
+type timing struct {
 	// hasty is set for a run in which what usually comes late does not: a StatefulSet's new pod, which waits for the
 	// old one to end, and a sleeper, which waits out the scheduler's back-off.
 	hasty bool
-	// tight is set when a pod had so few nodes to choose from that another order might end otherwise.
-	tight bool
+	// followersFirst places each follower's replacement before the other pods have gone.
+	followersFirst bool
 }
 
 // move is one pod leaving its node, and what becomes of its replacement.
@@ -66,10 +73,15 @@ const (
 
 func (m *move) left() bool { return m.stage != staying }
 
+// replacedAtOnce reports whether the pod's controller acts without waiting for the pod to end.
+func (m *move) replacedAtOnce() bool {
+	return m.pod.Controller != nil && m.pod.Controller.Job == nil && m.pod.Controller.StatefulSet == nil
+}
+
 // play evicts what can be evicted and lets the cluster settle, again and again, as kubectl retries.
-func (d *drain) play(pods []*placement.Pod, random *rand.Rand, sampling placement.Sampling, hasty bool) *run {
+func (d *drain) play(pods []*placement.Pod, random *rand.Rand, sampling placement.Sampling, timing timing) *run {
 	r := &run{
-		drain: d, random: random, sampling: sampling, hasty: hasty, sleepers: d.sleepers(), quotas: d.ledger.Trial(),
+		drain: d, random: random, sampling: sampling, timing: timing, sleepers: d.sleepers(), quotas: d.ledger.Trial(),
 		budgets: map[*cluster.Budget]*budgetUse{}, jobFailures: map[*cluster.Workload]int32{}, dark: map[*cluster.Workload]bool{},
 		backends: map[*cluster.Service][]*move{},
 	}
@@ -114,9 +126,7 @@ func (r *run) remove(m *move) {
 // because starting takes far longer than the rest.
 func (r *run) settle() {
 	for {
-		if !r.hasty && r.advance(func(m *move) bool {
-			return m.pod.Controller != nil && m.pod.Controller.Job == nil && m.pod.Controller.StatefulSet == nil
-		}) {
+		if !r.hasty && r.advance((*move).replacedAtOnce) {
 			continue
 		}
 		// A Job waits before it replaces a pod, and what cannot be predicted must not take room from what can.
@@ -131,17 +141,21 @@ func (r *run) settle() {
 
 func (r *run) advance(due func(*move) bool) (progress bool) {
 	for i := 0; i < len(r.moves); i++ { //nolint:intrange // Preemption appends to the moves.
-		m := r.moves[i]
-		if m.stage != uncreated && m.stage != unscheduled || !due(m) {
-			continue
+		if m := r.moves[i]; (m.stage == uncreated || m.stage == unscheduled) && due(m) && r.step(m) {
+			progress = true
 		}
-		if m.stage == uncreated && r.create(m) {
-			m.stage, progress = unscheduled, true
-		}
-		if m.stage == unscheduled && r.place(m) {
-			if m.stage, progress = starting, true; r.hasty {
-				r.wake()
-			}
+	}
+	return progress
+}
+
+// step creates and places one replacement, as far as it can.
+func (r *run) step(m *move) (progress bool) {
+	if m.stage == uncreated && r.create(m) {
+		m.stage, progress = unscheduled, true
+	}
+	if m.stage == unscheduled && r.place(m) {
+		if m.stage, progress = starting, true; r.hasty {
+			r.wake()
 		}
 	}
 	return progress
