@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	withoutSpec, jsonWithoutSpec = pruning{podSpecField: nil}, document.Pruning{"spec": nil}
-	withoutNode, jsonWithoutNode = pruning{nodeNameField: nil}, document.Pruning{"nodeName": nil}
+	withoutSpec, jsonWithoutSpec = pruning{podSpecField: omit}, document.Pruning{"spec": nil}
+	withoutNode, jsonWithoutNode = pruning{nodeNameField: omit}, document.Pruning{"nodeName": nil}
 )
 
 // split fills shared with the pod's spec but for its node, and rest with all but the spec.

@@ -10,8 +10,8 @@ import (
 )
 
 // pruning says what to do with the fields of a protobuf message, by their numbers in k8s.io/api's generated.proto.
-// It takes out the bulk of a large cluster, which the snapshot would drop anyway. A field that is nil is left out.
-type pruning map[protowire.Number]pruner
+// It takes out the bulk of a large cluster, which the snapshot would drop anyway. A field without an entry is kept.
+type pruning []pruner
 
 // pruner appends what is kept of a field, given its tag and its value.
 type pruner interface {
@@ -25,6 +25,7 @@ type keepIf func(value []byte) bool
 const tokenVolume = "kube-api-access"
 
 var (
+	omit keepIf = func([]byte) bool { return false }
 	// This is metadata.managedFields.fieldsV1.
 	ownedFields = pruning{17: pruning{7: keepIf(func(fields []byte) bool { return bytes.Contains(fields, []byte(corev1.LastAppliedConfigAnnotation)) })}}
 	// Pod Security looks at the host of a probe's httpGet or tcpSocket.
@@ -35,20 +36,20 @@ var (
 		source := child(volume, 2)
 		return child(source, 6) == nil && child(source, 16) == nil && child(source, 19) == nil && child(source, 26) == nil
 	}
-	container        = pruning{3: nil, 4: nil, 7: nil, 19: nil, 9: mount, 10: probe, 11: probe, 22: probe} // Without command, args, env, envFrom.
+	container        = pruning{3: omit, 4: omit, 7: omit, 19: omit, 9: mount, 10: probe, 11: probe, 22: probe} // Without command, args, env, envFrom.
 	podSpec          = pruning{1: volume, 2: container, 20: container}
 	readiness keepIf = func(condition []byte) bool { return string(child(condition, 1)) == string(corev1.PodReady) }
 	// Without state, lastState, image, imageID, containerID, resources, volumeMounts.
-	containerStatus = pruning{2: nil, 3: nil, 6: nil, 7: nil, 8: nil, 11: nil, 12: nil}
-	podStatus       = pruning{2: readiness, 8: containerStatus, 10: nil, 12: nil, 16: nil} // Without initContainerStatuses, podIPs, hostIPs.
+	containerStatus = pruning{2: omit, 3: omit, 6: omit, 7: omit, 8: omit, 11: omit, 12: omit}
+	podStatus       = pruning{2: readiness, 8: containerStatus, 10: omit, 12: omit, 16: omit} // Without initContainerStatuses, podIPs, hostIPs.
 	// idleSet is for a ReplicaSet whose spec starts with noReplicas. It leaves out the selector and the template.
-	idleSet    = pruning{1: ownedFields, 2: pruning{2: nil, 3: nil}}
+	idleSet    = pruning{1: ownedFields, 2: pruning{2: omit, 3: omit}}
 	noReplicas = protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.VarintType), 0)
 
 	prunings = map[cluster.Kind]pruning{
 		cluster.Pods:        {1: ownedFields, 2: podSpec, 3: podStatus},
 		cluster.ReplicaSets: {1: ownedFields, 2: pruning{3: pruning{2: podSpec}}},
-		cluster.Nodes:       {1: ownedFields, 3: pruning{8: nil}}, // status.images
+		cluster.Nodes:       {1: ownedFields, 3: pruning{8: omit}}, // status.images
 	}
 )
 
@@ -69,12 +70,12 @@ func (p pruning) apply(out, message []byte) []byte {
 		if length < 0 {
 			return append(out, message...) // The decoder reports it.
 		}
-		if inner, listed := p[number]; !listed || wireType != protowire.BytesType {
+		if int(number) >= len(p) || p[number] == nil || wireType != protowire.BytesType {
 			out = append(out, message[:length]...)
-		} else if inner != nil {
+		} else {
 			_, _, tagLength := protowire.ConsumeTag(message)
 			value, _ := protowire.ConsumeBytes(message[tagLength:])
-			out = inner.prune(out, message[:tagLength], value)
+			out = p[number].prune(out, message[:tagLength], value)
 		}
 		message = message[length:]
 	}
