@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
@@ -21,9 +22,9 @@ type Raw struct {
 	// JSON has every field, since no typed struct has touched it. It is nil where only the metadata was read.
 	// The items of a list lack their apiVersion and kind.
 	JSON []byte
-	// Typed, if set, encodes what was read of it into a typed struct. That can show that a field is there, and
-	// never that it is not.
-	Typed func() []byte
+	// Typed, if set, is what was read of it into a typed struct. That can show that a field is there, and never
+	// that it is not.
+	Typed runtime.Object
 	// MaybeMixed is set unless API servers of several minors would have the object read again.
 	MaybeMixed bool
 }

@@ -85,6 +85,25 @@ func (c *Cursor) Item() (value []byte) {
 	return value
 }
 
+// Peek returns the first byte of the next value, or 0 at the end.
+func (c *Cursor) Peek() byte {
+	if len(c.rest) == 0 || c.rest[0] == '}' || c.rest[0] == ']' {
+		return 0
+	}
+	if next := skipSpace(c.rest[1:]); len(next) > 0 && next[0] != '}' && next[0] != ']' {
+		return next[0]
+	}
+	c.Step() // It was empty.
+	return 0
+}
+
+// Step goes into the next value, which must be an object or an array. At the end of that, it goes out again.
+func (c *Cursor) Step() {
+	if len(c.rest) > 0 {
+		c.rest = skipSpace(c.rest[1:])
+	}
+}
+
 // Member returns the next name, still quoted, and its value. The value is empty at the end.
 func (c *Cursor) Member() (name, value []byte) { return c.Item(), c.Item() }
 

@@ -71,7 +71,7 @@ func mayDiffer(raw cluster.Raw) bool {
 		return true
 	}
 	applied, annotated := raw.LastApplied()
-	return annotated && (raw.Typed == nil || !holdsVerbatim(raw.Typed(), applied.JSON))
+	return annotated && (raw.Typed == nil || !typedHolds(raw.Typed, applied.JSON))
 }
 
 // Glance implements cluster.Inspector.

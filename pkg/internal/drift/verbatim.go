@@ -44,10 +44,15 @@ func holdsMembers(live, applied []byte, depth int) bool {
 				break
 			}
 		}
-		ignored := string(value) == "null" || depth == 0 && (string(name) == `"apiVersion"` || string(name) == `"kind"` || string(name) == `"status"`)
+		ignored := string(value) == "null" || depth == 0 && isEnvelope(name)
 		if !ignored && !holds(other, value, depth+1) {
 			return false
 		}
 	}
 	return true
+}
+
+// isEnvelope takes the quoted name of a top-level member, and reports whether applying it sets nothing.
+func isEnvelope(name []byte) bool {
+	return string(name) == `"apiVersion"` || string(name) == `"kind"` || string(name) == `"status"`
 }

@@ -280,7 +280,7 @@ func (r *reading) all(ctx context.Context, kind cluster.Kind, namespace string, 
 			return err
 		}
 		if object.GetObjectKind().SetGroupVersionKind(served); shared != nil {
-			shared.glance(metaOf(object), func() []byte { return typedJSON(object) })
+			shared.glance(metaOf(object), object)
 		}
 		if r.builder.Add(object); narrowed {
 			return r.show(kind, item.data)

@@ -1,28 +1,12 @@
 package source
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
 )
-
-// typedJSON encodes an object without its two bulky records, which are in no manifest.
-func typedJSON(object runtime.Object) []byte {
-	meta := metaOf(object)
-	whole := *meta
-	defer func() { *meta = whole }()
-	meta.ManagedFields, meta.Annotations = nil, maps.Clone(meta.Annotations)
-	if meta.Annotations != nil {
-		meta.Annotations[corev1.LastAppliedConfigAnnotation] = ""
-	}
-	data, _ := json.Marshal(object) // Without data, nothing is ruled out.
-	return data
-}
 
 // mostNarrowed keeps a selector within any limit on a URL's length.
 const mostNarrowed = 100

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/cluster"
 	"github.com/kubectlupgradecheck/kubectl-upgrade-check/pkg/internal/document"
@@ -45,7 +46,7 @@ func (s *survey) path(namespace, name string) string {
 	return resourcePath(s.resource.GroupVersionKind().GroupVersion(), namespace, s.resource.Name, name)
 }
 
-func (s *survey) glance(meta *metav1.ObjectMeta, typed func() []byte) {
+func (s *survey) glance(meta *metav1.ObjectMeta, typed runtime.Object) cluster.Interest {
 	interest, _ := s.request.Inspectors.Glance(cluster.Raw{GroupVersionKind: s.resource.GroupVersionKind(), Meta: meta, Typed: typed})
 	if s.objects++; interest == cluster.Interested {
 		s.wanted[objectName{meta.Namespace, meta.Name}] = nil
@@ -54,6 +55,7 @@ func (s *survey) glance(meta *metav1.ObjectMeta, typed func() []byte) {
 		}
 	}
 	s.spare = s.spare || interest >= cluster.IfAtHand
+	return interest
 }
 
 // stream reads a type that the snapshot does not need. Its metadata shows whether more is worth asking for.
@@ -61,7 +63,19 @@ func (s *survey) stream(ctx context.Context) error {
 	if s.request.Whole {
 		return s.settle(ctx, s.listWhole(ctx))
 	}
-	err := s.client.list(ctx, call{path: s.path(s.request.Namespace, ""), accept: acceptMetadata}, s.pageSize(), func(item item) error {
+	list := s.listMetadata
+	if s.resource.GroupVersionKind() == configMapKind {
+		list = s.listConfigMaps
+	}
+	err := list(ctx)
+	if err == nil {
+		err = s.fetchWanted(ctx)
+	}
+	return s.settle(ctx, err)
+}
+
+func (s *survey) listMetadata(ctx context.Context) error {
+	return s.client.list(ctx, call{path: s.path(s.request.Namespace, ""), accept: acceptMetadata}, s.pageSize(), func(item item) error {
 		var partial metav1.PartialObjectMetadata
 		err := item.decode(&partial)
 		if err == nil {
@@ -69,10 +83,6 @@ func (s *survey) stream(ctx context.Context) error {
 		}
 		return err
 	})
-	if err == nil {
-		err = s.fetchWanted(ctx)
-	}
-	return s.settle(ctx, err)
 }
 
 // settle passes over a type that has gone since discovery.
