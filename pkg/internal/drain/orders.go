@@ -68,7 +68,8 @@ func (d *drain) playOrder(order int) *run {
 	case smallestFirst:
 		sampling = placement.EveryNode
 	}
-	return d.play(pods, random, sampling, timing{hasty: order%3 == 2, followersFirst: order%4 == 3})
+	// A replacement is usually placed before the pod that it follows has ended, so most orders have it that way.
+	return d.play(pods, random, sampling, timing{hasty: order%3 == 2, followersFirst: order > largestFirst && order%7 != 0})
 }
 
 // byNamespace keeps the order within each namespace, which is where pods hold each other up while there is room.
